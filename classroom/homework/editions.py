@@ -12,8 +12,8 @@ from string import Template
 import nbformat
 from nbformat import NotebookNode
 
+from assignments.homework import ASSIGNMENTS, HANDOUT_FORMAT
 from classroom.saving import save
-from helpers.practice.homework import ASSIGNMENTS, HANDOUT_FORMAT
 
 BODY = re.compile(r"^( +)### BEGIN SOLUTION\n(.*?)^ +### END SOLUTION$", re.M | re.S)
 VALUE = re.compile(r"^(\w+) = (.*)  # SOLUTION$", re.M)
@@ -22,7 +22,7 @@ TEXT_STUB = "YOUR ANSWER HERE"
 
 
 def master(name: str) -> NotebookNode:
-    text = (files("classroom.homework.masters") / f"{name}.ipynb").read_text("utf-8")
+    text = (files("assignments") / name / f"{name}.ipynb").read_text("utf-8")
     return nbformat.reads(text, as_version=4)
 
 
@@ -105,7 +105,8 @@ def _for_class(assignment: str, intro: str, fields: dict[str, str]) -> NotebookN
 
 
 def _frame(cell_id: str, /, **fields: str) -> NotebookNode:
-    frame = master("frame")
+    text = (files("classroom.homework") / "frame.ipynb").read_text("utf-8")
+    frame = nbformat.reads(text, as_version=4)
     cell = frame.cells[_position(frame, cell_id)]
     cell.source = Template(cell.source).substitute(fields)
     return cell

@@ -11,6 +11,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
 
+from assignments.homework import variant_number
 from classroom.errors import CommandError
 from classroom.homework import editions
 from classroom.homework.autograde import Job, autograde
@@ -22,7 +23,6 @@ from classroom.homework.results import publish
 from classroom.homework.term import Term, as_json
 from classroom.homework.work import Work, read_work
 from classroom.homework.workers import Failure, run_all
-from helpers.practice.homework import variant_number
 
 ATTEMPTS = (True, True, False)  # whether to run the code: at the last, save the written answers
 

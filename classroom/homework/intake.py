@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from assignments.homework import ASSIGNMENTS, plain_id
 from classroom.homework import names
 from classroom.homework.delivery import File, Unreadable, delivered
 from classroom.homework.records import UNKNOWN, Record, Upload, load_records
 from classroom.homework.term import Term
 from classroom.homework.work import read_work
 from classroom.saving import save
-from helpers.practice.homework import ASSIGNMENTS, plain_id
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from nbgrader.api import Gradebook
 
+from assignments.homework import plain_id
 from classroom.homework import feedback
 from classroom.homework.records import UNKNOWN, Record, load_records
 from classroom.homework.term import Term, as_json, load_json
 from classroom.saving import save
-from helpers.practice.homework import plain_id
 
 COLUMNS = ["student", "assignment", "score", "max_score", "status", "site_id", "late"]
 COLUMNS += [f"q{number}" for number in range(1, 7)] + ["typed_id", "file", "feedback"]

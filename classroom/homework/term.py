@@ -23,10 +23,10 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ComputeChecksums, SaveCells
 from sqlalchemy import URL
 
+from assignments.homework import ASSIGNMENTS, module_of
 from classroom.errors import CommandError
 from classroom.homework import editions
 from classroom.saving import save
-from helpers.practice.homework import ASSIGNMENTS, module_of
 
 TERM_FORMAT = 1
 VARIANTS = 256

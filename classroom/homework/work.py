@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from assignments.homework import ASSIGNMENTS, module_of
 from classroom.homework import limits
 from classroom.homework.delivery import Unreadable
-from helpers.practice.homework import ASSIGNMENTS, module_of
 
 SCRIPT_CELL = re.compile(r"^# ?(?:%%|In ?\[[ \d]*\]:).*$", re.M)
 SETUP = re.compile(r"Homework\.(?:handout|practice)\(\s*[\"'](\w+)[^()]*\)")

@@ -13,7 +13,7 @@ from tests.classroom.serving import serving
 
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
-PACKAGES = ["classroom", "helpers", "notebooks"]
+PACKAGES = ["assignments", "classroom", "helpers", "notebooks"]
 LEFTOVERS = shutil.ignore_patterns("__pycache__", ".*")
 
 

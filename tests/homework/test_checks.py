@@ -10,8 +10,8 @@ from scipy import integrate, linalg, stats
 from sklearn import metrics, model_selection
 from sklearn.linear_model import Ridge
 
+from assignments.homework import ASSIGNMENTS, module_of
 from helpers.practice import Homework
-from helpers.practice.homework import ASSIGNMENTS, module_of
 
 HW1, HW2, HW3, HW4, HW5 = ASSIGNMENTS
 SEEDS = (1, 2, 3)  # marking draws other test inputs in every term

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import RidgeCV
 
+from assignments import Homework, method
+from assignments.homework import ASSIGNMENTS
+from assignments.hw5_double_descent import checks as hw5_double_descent
 from helpers import cross_validate, degree_sweep, fit_polynomial
-from helpers.practice import Homework, hw5_double_descent, method
-from helpers.practice.homework import ASSIGNMENTS
 
 HW1, HW2, HW3, HW4, HW5 = ASSIGNMENTS
 TERMS = range(5)  # each has its own hidden samples

@@ -16,11 +16,11 @@ import nbformat
 import numpy as np
 import pytest
 
+from assignments.homework import ASSIGNMENTS, HANDOUT_FORMAT, module_of, variant_number
 from classroom.cli import main
 from classroom.homework import editions
 from classroom.homework.term import Term
 from helpers.practice import Homework
-from helpers.practice.homework import ASSIGNMENTS, HANDOUT_FORMAT, module_of, variant_number
 from tests.homework import students
 
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)

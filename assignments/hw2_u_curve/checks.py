@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from helpers import cubic, degree_sweep
-from helpers.numerics.basis import orthonormal_basis
-from helpers.practice.method import (
+from assignments.method import (
     draw_degree_problem,
     mark_degree_method,
     random_target,
     spread_inputs,
 )
-from helpers.practice.verdict import Case, Numbers, call, expect, expect_labels, parts
+from assignments.verdict import Case, Numbers, call, expect, expect_labels, parts
+from helpers import cubic, degree_sweep
+from helpers.numerics.basis import orthonormal_basis
 
 ARGUMENTS = ("x_train", "y_train", "x_held", "y_held")
 REASONS = {

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.practice.verdict import Case, Numbers, Verdict, judge
+from assignments.verdict import Case, Numbers, Verdict, judge
 
 HANDOUT_FORMAT = 1
 ASSIGNMENTS = (
@@ -73,7 +73,7 @@ class Homework:
 def module_of(assignment: str) -> ModuleType:
     if assignment not in ASSIGNMENTS:
         raise ValueError(f"assignment must be one of {', '.join(ASSIGNMENTS)}, not {assignment!r}")
-    return import_module(f"helpers.practice.{assignment}")
+    return import_module(f"assignments.{assignment}.checks")
 
 
 def plain_id(student_id: object) -> str:

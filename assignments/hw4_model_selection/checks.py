@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from helpers import cubic, fit_polynomial
-from helpers.numerics.basis import orthonormal_basis
-from helpers.practice.method import (
+from assignments.method import (
     draw_degree_problem,
     mark_degree_method,
     random_target,
     spread_inputs,
 )
-from helpers.practice.verdict import Case, Mistake, Numbers, call, close, expect, number, numbers
+from assignments.verdict import Case, Mistake, Numbers, call, close, expect, number, numbers
+from helpers import cubic, fit_polynomial
+from helpers.numerics.basis import orthonormal_basis
 
 
 def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Legendre
 
+from assignments.verdict import Case, Mistake, Numbers, call, number
 from helpers.numerics.basis import orthonormal_basis
 from helpers.numerics.checks import Array
 from helpers.numerics.risk import true_errors
-from helpers.practice.verdict import Case, Mistake, Numbers, call, number
 
 MOST_TRIALS = 200
 LEAD = 9  # stop once the good choices are this many ahead of the pass mark, or behind it

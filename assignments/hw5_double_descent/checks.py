@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.numerics.checks import Array
-from helpers.practice.method import shortfall
-from helpers.practice.verdict import (
+from assignments.method import shortfall
+from assignments.verdict import (
     Case,
     Mistake,
     Numbers,
@@ -17,6 +16,7 @@ from helpers.practice.verdict import (
     number,
     numbers,
 )
+from helpers.numerics.checks import Array
 
 WIDTHS = np.arange(4, 101, 4)
 POINTS, FEATURES = 60, 50

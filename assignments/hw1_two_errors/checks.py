@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers import cubic, fit_polynomial, true_error
-from helpers.numerics.checks import Array, Function
-from helpers.practice.method import random_target, spread_inputs
-from helpers.practice.verdict import (
+from assignments.method import random_target, spread_inputs
+from assignments.verdict import (
     Case,
     Mistake,
     Numbers,
@@ -18,6 +16,8 @@ from helpers.practice.verdict import (
     numbers,
     parts,
 )
+from helpers import cubic, fit_polynomial, true_error
+from helpers.numerics.checks import Array, Function
 
 DEGREE = 12
 

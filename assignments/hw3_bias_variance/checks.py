@@ -5,11 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers import bias_variance, cubic, fit_polynomial
-from helpers.numerics.basis import orthonormal_basis
-from helpers.numerics.checks import Array
-from helpers.practice.method import random_target, spread_inputs
-from helpers.practice.verdict import (
+from assignments.method import random_target, spread_inputs
+from assignments.verdict import (
     Case,
     Mistake,
     Numbers,
@@ -21,6 +18,9 @@ from helpers.practice.verdict import (
     numbers,
     parts,
 )
+from helpers import bias_variance, cubic, fit_polynomial
+from helpers.numerics.basis import orthonormal_basis
+from helpers.numerics.checks import Array
 
 SIZES = (18, 20, 23, 26, 30)
 SHARED = {"sizes": SIZES}
