@@ -20,6 +20,7 @@ from classroom.homework import marker
 from classroom.homework.grading import Batch
 from classroom.homework.intake import take_in
 from classroom.homework.limits import Limits
+from classroom.homework.making import create_term
 from classroom.homework.records import load_records
 from classroom.homework.term import Term
 from classroom.homework.workers import ONE_THREAD
@@ -70,7 +71,7 @@ def plain(term: Term, submissions: Path, size: int) -> float:
 def main(sizes: Sequence[int] = (20, 200)) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        original = Term.create(root / "term")
+        original = create_term(root / "term")
 
         def fresh(name: str) -> Term:
             return Term.open(shutil.copytree(original.folder, root / name))

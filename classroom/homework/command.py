@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from classroom.extras import require
+from classroom.homework import authoring_command
 from classroom.homework.limits import Limits
 
 
@@ -20,7 +21,7 @@ def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]
         parser.add_argument("term", type=Path, metavar="TERM", help="the term's folder")
         return parser
 
-    action("new", "make a term's handouts and solutions").set_defaults(run=_new)
+    authoring_command.add_actions(actions)
 
     grade = action("grade", "mark submissions, then write grades.csv and the feedback pages")
     grade.set_defaults(run=_grade)
@@ -64,14 +65,6 @@ def _get_ready() -> None:
     require("homework", "nbgrader", "psutil")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name in another script must not stop a run
-
-
-def _new(arguments: argparse.Namespace) -> None:
-    _get_ready()
-    from classroom.homework.term import Term
-
-    term = Term.create(arguments.term)
-    print(f"Post the files in {term.folder / 'handout'}, and keep the rest private.")
 
 
 def _grade(arguments: argparse.Namespace) -> None:

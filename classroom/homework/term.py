@@ -1,60 +1,27 @@
 """A term's folder: its secret, its variants, and nbgrader's course inside it."""
 
-import base64
 import hmac
 import json
-import lzma
-import os
-import secrets
 import sqlite3
-import sysconfig
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import nbformat
-import numpy as np
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
-from nbgrader.preprocessors import ComputeChecksums, SaveCells
 from sqlalchemy import URL
 
-from assignments.homework import ASSIGNMENTS, module_of
 from classroom.errors import CommandError
-from classroom.homework import editions
-from classroom.saving import save
 
 TERM_FORMAT = 1
-VARIANTS = 256
 
 
 @dataclass(frozen=True)
 class Term:
     folder: Path
     secret: str
-
-    @classmethod
-    def create(cls, folder: Path) -> "Term":
-        folder = folder.resolve()
-        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-            raise CommandError(f"{folder} already exists, and a term is never overwritten")
-        folder.mkdir(parents=True, exist_ok=True)
-        # nbgrader runs `alembic` to stamp a new gradebook, and the environment may not be active.
-        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        # Built aside, so that an interruption leaves an empty folder and not half a term.
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = cls(Path(scratch), secrets.token_hex(32))
-            for assignment in ASSIGNMENTS:
-                print(f"Drawing {VARIANTS} variants of {assignment}", flush=True)
-                draft._add(assignment)
-            for part in draft.folder.iterdir():
-                part.rename(folder / part.name)
-        save(folder / "term.json", as_json({"format": TERM_FORMAT, "secret": draft.secret}))
-        return cls(folder, draft.secret)
 
     @classmethod
     def open(cls, folder: Path) -> "Term":
@@ -111,34 +78,6 @@ class Term:
             except sqlite3.OperationalError:
                 raise CommandError(f"another command is grading {self.folder}") from None
             yield
-
-    def _add(self, assignment: str) -> None:
-        draws = (
-            module_of(assignment).draw(np.random.default_rng(int(seed, 16)))
-            for seed in (self.derive(f"{assignment} {number}") for number in range(VARIANTS))
-        )
-        variants = [{"data": data, "key": key} for data, key in draws]
-        save(self.folder / "variants" / f"{assignment}.json", as_json(variants))
-
-        fields = {"term": self.id, "version": version("generalization-notebooks")}
-        public = [{"data": variant["data"]} for variant in variants]
-        handout = editions.handout(assignment, packed=_pack(public), **fields)
-        solved = editions.solutions(assignment, self.watermark, packed=_pack(variants), **fields)
-        editions.write(handout, self.folder / "handout" / f"{assignment}.ipynb")
-        editions.write(handout, self.path("release", assignment))
-        editions.write(solved, self.folder / "solutions" / f"{assignment}.ipynb")
-
-        with Gradebook(self.db_url) as gradebook:
-            gradebook.add_assignment(assignment)
-        names = {"assignment": assignment, "notebook": assignment, "db_url": self.db_url}
-        source = editions.marking(assignment)
-        for step in (ComputeChecksums, SaveCells):
-            source, _ = step().preprocess(source, {"nbgrader": names})
-        editions.write(source, self.path("source", assignment))
-
-
-def _pack(variants: list[dict[str, Any]]) -> str:
-    return base64.b64encode(lzma.compress(as_json(variants), preset=4)).decode()
 
 
 def as_json(value: Any) -> bytes:

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from threadpoolctl import threadpool_limits
 
+from classroom.homework import making
 from classroom.homework import term as terms
 
 
@@ -17,8 +18,8 @@ def one_thread():
 def small_term(tmp_path_factory):
     """A term with few variants, which is quick to make. Copy it before changing it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(terms, "VARIANTS", 8)
-        return terms.Term.create(tmp_path_factory.mktemp("small") / "term")
+        patch.setattr(making, "VARIANTS", 8)
+        return making.create_term(tmp_path_factory.mktemp("small") / "term")
 
 
 @pytest.fixture

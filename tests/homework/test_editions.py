@@ -19,7 +19,7 @@ import pytest
 from assignments.homework import ASSIGNMENTS, HANDOUT_FORMAT, module_of, variant_number
 from classroom.cli import main
 from classroom.homework import editions
-from classroom.homework.term import Term
+from classroom.homework.making import create_term
 from helpers.practice import Homework
 from tests.homework import students
 
@@ -139,9 +139,9 @@ def test_the_id_picks_the_data_whatever_its_case_and_spaces(small_term, run):
 
 
 def test_the_variants_depend_on_the_secret(small_term, tmp_path, monkeypatch):
-    monkeypatch.setattr("classroom.homework.term.VARIANTS", 8)
-    monkeypatch.setattr("classroom.homework.term.ASSIGNMENTS", ASSIGNMENTS[:1])
-    other = Term.create(tmp_path)
+    monkeypatch.setattr("classroom.homework.making.VARIANTS", 8)
+    monkeypatch.setattr("classroom.homework.making.ASSIGNMENTS", ASSIGNMENTS[:1])
+    other = create_term(tmp_path)
     mine, theirs = (
         {tuple(each["data"]["y_train"]) for each in term.variants(students.HW1)}
         for term in (small_term, other)

@@ -1,0 +1,71 @@
+"""Make a term."""
+
+import base64
+import lzma
+import os
+import secrets
+import sysconfig
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from nbgrader.api import Gradebook
+from nbgrader.preprocessors import ComputeChecksums, SaveCells
+
+from assignments.homework import ASSIGNMENTS, module_of
+from classroom.errors import CommandError
+from classroom.homework import editions
+from classroom.homework.term import TERM_FORMAT, Term, as_json
+from classroom.saving import save
+
+VARIANTS = 256
+
+
+def create_term(folder: Path) -> Term:
+    folder = folder.resolve()
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise CommandError(f"{folder} already exists, and a term is never overwritten")
+    folder.mkdir(parents=True, exist_ok=True)
+    # nbgrader runs `alembic` to stamp a new gradebook, and the environment may not be active.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # Built aside, so that an interruption leaves an empty folder and not half a term.
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        draft = Term(Path(scratch), secrets.token_hex(32))
+        for assignment in ASSIGNMENTS:
+            print(f"Drawing {VARIANTS} variants of {assignment}", flush=True)
+            _add(draft, assignment)
+        for part in draft.folder.iterdir():
+            part.rename(folder / part.name)
+    save(folder / "term.json", as_json({"format": TERM_FORMAT, "secret": draft.secret}))
+    return Term(folder, draft.secret)
+
+
+def _add(term: Term, assignment: str) -> None:
+    draws = (
+        module_of(assignment).draw(np.random.default_rng(int(seed, 16)))
+        for seed in (term.derive(f"{assignment} {number}") for number in range(VARIANTS))
+    )
+    variants = [{"data": data, "key": key} for data, key in draws]
+    save(term.folder / "variants" / f"{assignment}.json", as_json(variants))
+
+    fields = {"term": term.id, "version": version("generalization-notebooks")}
+    public = [{"data": variant["data"]} for variant in variants]
+    handout = editions.handout(assignment, packed=_pack(public), **fields)
+    solved = editions.solutions(assignment, term.watermark, packed=_pack(variants), **fields)
+    editions.write(handout, term.folder / "handout" / f"{assignment}.ipynb")
+    editions.write(handout, term.path("release", assignment))
+    editions.write(solved, term.folder / "solutions" / f"{assignment}.ipynb")
+
+    with Gradebook(term.db_url) as gradebook:
+        gradebook.add_assignment(assignment)
+    names = {"assignment": assignment, "notebook": assignment, "db_url": term.db_url}
+    source = editions.marking(assignment)
+    for step in (ComputeChecksums, SaveCells):
+        source, _ = step().preprocess(source, {"nbgrader": names})
+    editions.write(source, term.path("source", assignment))
+
+
+def _pack(variants: list[dict[str, Any]]) -> str:
+    return base64.b64encode(lzma.compress(as_json(variants), preset=4)).decode()
