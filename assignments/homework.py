@@ -3,39 +3,36 @@
 import base64
 import hashlib
 import json
-import lzma
 import unicodedata
-from importlib import import_module
-from types import ModuleType, SimpleNamespace
+import zlib
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from assignments.verdict import Case, Numbers, Verdict, judge
+from assignments.loading import Checks, folder_of
+from assignments.verdict import Case, Verdict, judge
 
-HANDOUT_FORMAT = 1
-ASSIGNMENTS = (
-    "hw1_two_errors",
-    "hw2_u_curve",
-    "hw3_bias_variance",
-    "hw4_model_selection",
-    "hw5_double_descent",
-)
+HANDOUT_FORMAT = 2
+Values = dict[str, Any]
 
 
 class Homework:
     """A learner's `data`, and a `check` for each question. Start from `practice` or `handout`."""
 
-    def __init__(self, assignment: str, data: Numbers, key: Numbers | None = None) -> None:
-        self._module, self._data, self._key = module_of(assignment), data, key
-        shared = getattr(self._module, "SHARED", {})
-        arrays = {name: np.array(values)[()] for name, values in (shared | data).items()}
-        self.data = SimpleNamespace(**arrays)
+    def __init__(self, checks: Checks, data: Values, key: Values | None = None) -> None:
+        self._checks, self._data, self._key = checks, checks.shared | data, key
+        self.data = SimpleNamespace(**_arrays(self._data))
 
     @classmethod
     def practice(cls, assignment: str, seed: int = 0) -> "Homework":
-        """A copy that knows its answers. Another seed gives other data."""
-        return cls(assignment, *module_of(assignment).draw(np.random.default_rng(seed)))
+        """A copy that knows its answers, of one of our assignments or of a file of checks."""
+        path = Path(assignment)
+        checks = Checks.read(path if path.suffix == ".py" else folder_of(assignment) / "checks.py")
+        return cls(checks, **checks.draw(np.random.default_rng(seed)))
 
     @classmethod
     def handout(
@@ -46,34 +43,59 @@ class Homework:
             raise ValueError(f"this handout needs version {needs} of the course: please update")
         if not plain_id(student_id):
             print("Type your ID in the first cell, then run the notebook again from the top.")
-        variants = json.loads(lzma.decompress(base64.b64decode(packed)))
+        if format == 1:
+            import lzma  # which some builds of Python lack
+
+            checks, shared = Checks.format_1(assignment), {}
+            variants = json.loads(lzma.decompress(base64.b64decode(packed)))
+        else:
+            contents = json.loads(zlib.decompress(base64.b64decode(packed)))
+            checks, shared = Checks(contents["checks"]), contents["shared"]
+            variants = contents["variants"]
         variant = variants[variant_number(term, student_id, len(variants))]
-        return cls(assignment, variant["data"], variant.get("key"))
+        return cls(checks, shared | variant["data"], variant.get("key"))
 
     def check(self, question: str, answer: Any) -> None:
         """Say whether the answer is right, and name the mistake if it is not."""
-        print(self._judge(question, answer).message)
+        print(self.judge(question, answer).message)
 
     def answer(self, question: str) -> Any:
         """The answer to a question about this data. A handout does not hold it."""
         if self._key is None:
             raise ValueError("a handout holds no answers: work this one out from your data")
-        if question not in self._key or question not in self._module.CHECKS:
+        if question not in self._key or question not in self._checks.questions:
             raise ValueError(f"{question!r} has no stored answer: see its worked solution")
-        return self._key[question]
+        return deepcopy(self._key[question])
 
-    def _judge(self, question: str, answer: Any, seed: int = 0) -> Verdict:
-        checks = self._module.CHECKS
-        if question not in checks:
-            raise ValueError(f"question must be one of {', '.join(checks)}, not {question!r}")
-        case = Case(self._data, self._key, np.random.default_rng(seed))
-        return judge(checks[question], answer, case)
+    def judge(self, question: str, answer: Any, seed: int = 0) -> Verdict:
+        """The seed picks the test inputs. Marking uses one that students do not know."""
+        questions = self._checks.questions
+        if question not in questions:
+            raise ValueError(f"question must be one of {', '.join(questions)}, not {question!r}")
+        key = None if self._key is None else _arrays(self._key)
+        case = Case(_arrays(self._data), key, np.random.default_rng(seed))
+        return judge(questions[question], answer, case)
 
 
-def module_of(assignment: str) -> ModuleType:
-    if assignment not in ASSIGNMENTS:
-        raise ValueError(f"assignment must be one of {', '.join(ASSIGNMENTS)}, not {assignment!r}")
-    return import_module(f"assignments.{assignment}.checks")
+def _arrays(values: Values) -> Values:
+    """A copy in which each regular list is an array. Rows of different lengths stay lists."""
+    arrays = deepcopy(values)
+    for name, value in values.items():
+        with suppress(ValueError):
+            if isinstance(value, list):
+                arrays[name] = np.array(value)
+    return arrays
+
+
+def pack(checks: Checks, variants: list[Values], for_teacher: bool = False) -> str:
+    """What a handout carries, so that a student needs nothing but the course's package."""
+    contents = {
+        "checks": checks.source if for_teacher else checks.student_source(),
+        "shared": checks.shared,
+        "variants": variants if for_teacher else [{"data": each["data"]} for each in variants],
+    }
+    text = json.dumps(contents, separators=(",", ":"))
+    return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
 def plain_id(student_id: object) -> str:

@@ -1,23 +1,21 @@
-"""What the checks share: run a learner's answer, compare it, and say what went wrong."""
+"""Run a check on a learner's answer, and turn what happens into a verdict."""
 
 import traceback
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from helpers.numerics import checks
-from helpers.numerics.checks import Array
-
-Numbers = dict[str, Any]
 
 
 class Mistake(Exception):
+    """What is wrong with an answer, and the share of the marks that it still earns."""
+
     def __init__(self, message: str, credit: float = 0.0) -> None:
+        if not 0 <= credit <= 1:
+            raise ValueError(f"credit is a share of the marks, from 0 to 1, not {credit}")
         super().__init__(message)
         self.credit = credit
 
@@ -30,11 +28,12 @@ class Sealed(Exception):
 class Case:
     """One learner's numbers, the truth behind them, and a source of test inputs."""
 
-    data: Numbers
-    key: Numbers | None
+    data: Mapping[str, Any]
+    key: Mapping[str, Any] | None
     rng: np.random.Generator
 
     def secret(self, name: str) -> Any:
+        """An entry of the key. In a handout the check ends here, and is finished in marking."""
         if self.key is None:
             raise Sealed
         return self.key[name]
@@ -49,24 +48,41 @@ class Verdict:
 Check = Callable[[Any, Case], str | None]  # raises a Mistake, or may return a remark
 
 
-def judge(check: Check, answer: Any, case: Case) -> Verdict:
+def instant(check: Check) -> Check:
+    """Let a check travel in the handout, so that a student can run it, and read it too."""
+    vars(check)["instant"] = True
+    return check
+
+
+def judge(check: Check | None, answer: Any, case: Case) -> Verdict:
+    """The check is None where it has stayed behind in the term."""
     if answer is ...:
         return Verdict(0, "○ Not answered yet.")
+    if check is None:
+        return Verdict(0, "● This answer is marked after you hand in.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return Verdict(1, f"✓ Correct. {check(answer, case) or ''}".strip())
+            remark = check(answer, case)
     except NotImplementedError:
         return Verdict(0, "○ Not answered yet: this function, or one that it calls, is unwritten.")
     except Sealed:
         return Verdict(0, "● Your answer has the right form. It is marked after you hand in.")
     except Mistake as mistake:
         return Verdict(mistake.credit, f"✗ {mistake}")
+    except AssertionError as error:
+        return Verdict(0, f"✗ {str(error).strip() or 'This is not right yet.'}")
+    if not isinstance(remark, str | None):  # or `return answer == 3` would pass every answer
+        raise TypeError(f"a check returns a remark or None, not {remark!r}: raise Mistake instead")
+    return Verdict(1, f"✓ Correct. {remark or ''}".strip())
 
 
 def call(function: Any, *arguments: Any) -> Any:
     """Call a learner's function on copies, so that it may change them."""
     if not callable(function):
-        raise Mistake(f"This answer should be a function, not {type(function).__name__}.")
+        raise Mistake(
+            f"This answer should be a function, not {type(function).__name__}. "
+            "Has a later line given its name to something else?"
+        )
     try:
         result = function(*deepcopy(arguments))
     except NotImplementedError:
@@ -78,69 +94,3 @@ def call(function: Any, *arguments: Any) -> Any:
     if result is None:
         raise Mistake("Your function returned None. Is a `return` missing?")
     return result
-
-
-def numbers(value: Any, name: str = "Your answer") -> Array:
-    try:
-        return checks.finite(name, value)
-    except (ValueError, OverflowError) as error:
-        raise Mistake(f"{error}.") from None
-
-
-def number(value: Any, name: str = "Your answer") -> float:
-    array = numbers(value, name)
-    if array.size != 1:
-        raise Mistake(f"{name} should be one number, but has shape {array.shape}.")
-    return array.item()
-
-
-def parts(result: Any, *names: str) -> list[Any]:
-    if not (isinstance(result, tuple | list) or np.ndim(result)) or len(result) != len(names):
-        raise Mistake(f"Return {len(names)} things, in this order: {', '.join(names)}.")
-    return list(result)
-
-
-def close(got: ArrayLike, wanted: ArrayLike, tolerance: float = 1e-4) -> bool:
-    return np.shape(got) == np.shape(wanted) and np.allclose(got, wanted, tolerance, atol=1e-7)
-
-
-def expect(
-    got: Any,
-    right: ArrayLike,
-    mistakes: Mapping[str, ArrayLike],
-    name: str = "Your result",
-    tolerance: float = 1e-4,
-) -> None:
-    """Accept the right value. Name a known wrong one, and describe any other."""
-    got = numbers(got, name) if np.ndim(right) else number(got, name)
-    if close(got, right, tolerance):
-        return
-    for message, wrong in mistakes.items():
-        if close(got, wrong, tolerance):
-            raise Mistake(message)
-    if np.shape(got) != np.shape(right):
-        raise Mistake(f"{name} has shape {np.shape(got)}, but should have {np.shape(right)}.")
-    first = np.argmin(np.isclose(got, right, tolerance, atol=1e-7))
-    place = f" at index {[int(i) for i in np.unravel_index(first, np.shape(got))]}"
-    raise Mistake(
-        f"{name}{place if np.ndim(got) else ''} is {np.ravel(got)[first]:.5g}, "
-        f"but should be {np.ravel(right)[first]:.5g}."
-    )
-
-
-def expect_labels(answer: Any, case: Case, name: str, reasons: dict[str, str], count: int) -> None:
-    """Compare one label for each team. Each wrong label costs half of the marks."""
-    allowed = ", ".join(f'"{label}"' for label in reasons)
-    if not isinstance(answer, Sequence | np.ndarray) or np.size(np.array(answer, object)) != count:
-        raise Mistake(f"Give a list of {count} labels, one for each team, from: {allowed}.")
-    labels = [" ".join(str(label).lower().split()) for label in answer]
-    for label in labels:
-        if label not in reasons:
-            raise Mistake(f'"{label}" is not one of {allowed}.')
-    wrong = [
-        f'Team {team} is not "{label}": {reasons[right]}.'
-        for team, label, right in zip("ABCDEF", labels, case.secret(name), strict=False)
-        if label != right
-    ]
-    if wrong:
-        raise Mistake("\n  ".join(wrong), credit=max(0, 1 - len(wrong) / 2))

@@ -4,34 +4,34 @@ from typing import Any
 
 import numpy as np
 
-from assignments.method import random_target, spread_inputs
-from assignments.verdict import (
+from assignments import (
     Case,
     Mistake,
-    Numbers,
     call,
     close,
     expect,
+    instant,
     number,
     numbers,
     parts,
+    random_target,
+    spread_inputs,
 )
 from helpers import cubic, fit_polynomial, true_error
-from helpers.numerics.checks import Array, Function
 
 DEGREE = 12
 
 
-def _error(model: Function, x: Array, y: Array) -> float:
+def _error(model: Any, x: np.ndarray, y: np.ndarray) -> float:
     return float(np.mean((model(x) - y) ** 2))
 
 
-def _sample(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
+def _sample(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
     x = spread_inputs(rng, n)
     return x, cubic(x) + rng.normal(0, 0.4, n)
 
 
-def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     """A test set that repeats the training set. Its fresh points are never an unlucky draw."""
     target, noise = random_target(rng, 4), np.exp(rng.uniform(np.log(0.15), np.log(1.5)))
     grid = np.arange(-999, 1000) / 1000
@@ -51,7 +51,8 @@ def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
                 return data, {"expected_error": fresh, "R": truth, "train": train, "mixed": mixed}
 
 
-def mean_squared_error(function: Any, case: Case) -> None:
+@instant
+def check_mean_squared_error(function: Any, case: Case) -> None:
     for n in (7, 30):
         x, y = _sample(case.rng, n)
         model = fit_polynomial(x, y, 1)
@@ -70,7 +71,8 @@ def mean_squared_error(function: Any, case: Case) -> None:
         expect(result, np.mean(miss**2), mistakes)
 
 
-def two_errors(function: Any, case: Case) -> None:
+@instant
+def check_two_errors(function: Any, case: Case) -> None:
     for degree in (4, 1):
         train, test = _sample(case.rng, 15), _sample(case.rng, 25)
         got = parts(call(function, *train, *test, degree), "training error", "test error")
@@ -89,7 +91,8 @@ def two_errors(function: Any, case: Case) -> None:
         expect(got[1], _error(model, *test), mistakes, "Your test error")
 
 
-def standard_error(function: Any, case: Case) -> None:
+@instant
+def check_standard_error(function: Any, case: Case) -> None:
     for m in (400, 900):  # so many points that dividing by m or by m − 1 makes no difference
         x, y = _sample(case.rng, m)
         model = fit_polynomial(*_sample(case.rng, 20), 1)
@@ -104,7 +107,8 @@ def standard_error(function: Any, case: Case) -> None:
         expect(call(function, model, x, y), spread / m**0.5, mistakes, tolerance=0.005)
 
 
-def generalization_error(function: Any, case: Case) -> None:
+@instant
+def check_generalization_error(function: Any, case: Case) -> None:
     for noise in (0.5, 0.3):
         target = random_target(case.rng, 3)
         offset = noise * case.rng.uniform(0.7, 0.8)
@@ -120,7 +124,8 @@ def generalization_error(function: Any, case: Case) -> None:
         expect(call(function, model, target, noise), right, mistakes, tolerance=0.05)
 
 
-def expected_error(answer: Any, case: Case) -> str:
+@instant
+def check_expected_error(answer: Any, case: Case) -> str:
     answer, truth = number(answer), case.secret("R")
     remark = f"The model's true error is {truth:.3g}."
     if close(answer, truth, 0.15):
@@ -130,15 +135,3 @@ def expected_error(answer: Any, case: Case) -> str:
     if close(answer, case.secret("mixed"), 0.1):
         raise Mistake("This score counts test points that are copies of training points.")
     raise Mistake(f"{answer:.3g} is more than 15% away. {remark}")
-
-
-CHECKS = {
-    check.__name__: check
-    for check in (
-        mean_squared_error,
-        two_errors,
-        standard_error,
-        generalization_error,
-        expected_error,
-    )
-}

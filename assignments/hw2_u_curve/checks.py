@@ -4,13 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from assignments.method import (
-    draw_degree_problem,
-    mark_degree_method,
+from assignments import (
+    Case,
+    call,
+    expect,
+    expect_labels,
+    instant,
+    parts,
     random_target,
     spread_inputs,
 )
-from assignments.verdict import Case, Numbers, call, expect, expect_labels, parts
+from assignments.format_1.method import (
+    draw_degree_problem,
+    mark_degree_method,
+)
 from helpers import cubic, degree_sweep
 from helpers.numerics.basis import orthonormal_basis
 
@@ -25,7 +32,7 @@ _BASIS = orthonormal_basis(_INPUTS[:24], 18)
 _AT_INPUTS = _BASIS.at(_INPUTS)
 
 
-def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     data, key = draw_degree_problem(rng, *ARGUMENTS)
     labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 2)]).tolist()
     return data | {"teams": [_team(rng, label) for label in labels]}, key | {"diagnoses": labels}
@@ -47,7 +54,8 @@ def _team(rng: np.random.Generator, label: str) -> list[float]:
             return [float(f"{units * error:.3g}") for error in (1, train[degree], test[degree])]
 
 
-def powers(function: Any, case: Case) -> None:
+@instant
+def check_powers(function: Any, case: Case) -> None:
     for degree in (3, 0, 6):
         x = case.rng.uniform(-2, 2, 9)
         right = np.vander(x, degree + 1, increasing=True)
@@ -60,7 +68,8 @@ def powers(function: Any, case: Case) -> None:
         expect(call(function, x, degree), right, mistakes)
 
 
-def error_curves(function: Any, case: Case) -> None:
+@instant
+def check_error_curves(function: Any, case: Case) -> None:
     for top in (6, 3):
         x = np.append(spread_inputs(case.rng, 15), spread_inputs(case.rng, 25))
         y = cubic(x) + case.rng.normal(0, 0.4, 40)
@@ -81,11 +90,13 @@ def error_curves(function: Any, case: Case) -> None:
         expect(got[1], right.test, mistakes, "Your test error")
 
 
-def diagnoses(answer: Any, case: Case) -> None:
+@instant
+def check_diagnoses(answer: Any, case: Case) -> None:
     expect_labels(answer, case, "diagnoses", REASONS, count=5)
 
 
-def ridge_weights(function: Any, case: Case) -> None:
+@instant
+def check_ridge_weights(function: Any, case: Case) -> None:
     for degree, penalty in ((5, 0.3), (14, 0.02)):
         x = np.append(case.rng.uniform(-1, 1, 10), [-1, 1])
         y, table = cubic(x) + case.rng.normal(0, 0.4, 12), np.vander(x, degree + 1, increasing=True)
@@ -103,11 +114,6 @@ def ridge_weights(function: Any, case: Case) -> None:
         expect(call(function, x, y, degree, penalty), right, mistakes, tolerance=1e-3)
 
 
-def choose_degree(function: Any, case: Case) -> str:
+@instant
+def check_choose_degree(function: Any, case: Case) -> str:
     return mark_degree_method(function, case, *ARGUMENTS)
-
-
-CHECKS = {
-    check.__name__: check
-    for check in (powers, error_curves, diagnoses, ridge_weights, choose_degree)
-}

@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from assignments.method import random_target, spread_inputs
-from assignments.verdict import (
+from assignments import (
     Case,
     Mistake,
-    Numbers,
     call,
     close,
     expect,
     expect_labels,
+    instant,
     number,
     numbers,
     parts,
+    random_target,
+    spread_inputs,
 )
 from helpers import bias_variance, cubic, fit_polynomial
 from helpers.numerics.basis import orthonormal_basis
-from helpers.numerics.checks import Array
 
 SIZES = (18, 20, 23, 26, 30)
 SHARED = {"sizes": SIZES}
@@ -31,7 +31,7 @@ REASONS = {
 }
 
 
-def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 3)]).tolist()
     noise = np.exp(rng.uniform(np.log(0.1), np.log(0.6)))
     while True:  # until the repeats are a fair sample of the noise
@@ -43,14 +43,14 @@ def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
 
 
 @cache
-def _smoother(n: int, degree: int) -> tuple[Array, Array]:
+def _smoother(n: int, degree: int) -> tuple[np.ndarray, np.ndarray]:
     """n training inputs and 50 test inputs, and the matrix from labels to predictions at all."""
     x = np.concatenate([(2 * np.arange(m) + 1) / m - 1 for m in (n, 50)])
     basis = orthonormal_basis(x[:n], degree)
     return x, basis.values.T @ basis.at(x)
 
 
-def _curves(rng: np.random.Generator, label: str) -> Array:
+def _curves(rng: np.random.Generator, label: str) -> np.ndarray:
     """A real model's mean training and test error at each size, in units of σ²."""
     spare = {"more data": 10, "more capacity": -1, "neither": 0}[label]
     degree = int(rng.integers(1, 3))
@@ -64,7 +64,8 @@ def _curves(rng: np.random.Generator, label: str) -> Array:
     return np.transpose(errors).round(2)
 
 
-def redrawn_fits(function: Any, case: Case) -> None:
+@instant
+def check_redrawn_fits(function: Any, case: Case) -> None:
     x_train, x_test = spread_inputs(case.rng, 12), np.linspace(-0.9, 0.9, 7)
     for degree, noise in ((2, 0.3), (4, 2.0)):
         fits = numbers(call(function, x_train, x_test, cubic, noise, degree, 1000))
@@ -86,7 +87,8 @@ def redrawn_fits(function: Any, case: Case) -> None:
             raise Mistake("Your fits centre on the wrong curve. Check the target and the degree.")
 
 
-def decompose(function: Any, case: Case) -> None:
+@instant
+def check_decompose(function: Any, case: Case) -> None:
     for noise in (0.3, 0.6):
         truth, bias = case.rng.normal(0, 3, 9), case.rng.uniform(1, 2, 9) * (-1) ** np.arange(9)
         # So many rows that the usual small-sample corrections make no difference.
@@ -117,11 +119,13 @@ def decompose(function: Any, case: Case) -> None:
         expect(got[2], bias2 + variance + noise**2, mistakes, "Your expected error", 0.002)
 
 
-def remedies(answer: Any, case: Case) -> None:
+@instant
+def check_remedies(answer: Any, case: Case) -> None:
     expect_labels(answer, case, "remedies", REASONS, count=6)
 
 
-def noise_floor(answer: Any, case: Case) -> str:
+@instant
+def check_noise_floor(answer: Any, case: Case) -> str:
     answer, noise, readings = number(answer), case.secret("noise"), np.array(case.data["readings"])
     remark = f"The true σ² is {noise**2:.3g}."
     if close(answer, noise**2, 0.15):
@@ -135,7 +139,8 @@ def noise_floor(answer: Any, case: Case) -> str:
     raise Mistake(f"{answer:.3g} is more than 15% away. {remark}")
 
 
-def exact_variance(function: Any, case: Case) -> None:
+@instant
+def check_exact_variance(function: Any, case: Case) -> None:
     for degree, noise in ((3, 0.3), (5, 2.0)):
         x_train, x_test = spread_inputs(case.rng, 12), case.rng.uniform(-1.3, 1.3, 40)
         right = bias_variance(x_train, x_test, cubic, noise, degree).variance[degree]
@@ -146,9 +151,3 @@ def exact_variance(function: Any, case: Case) -> None:
             "This is the variance at the training inputs.": noise**2 * (degree + 1) / 12,
         }
         expect(call(function, x_train, x_test, noise, degree), right, mistakes)
-
-
-CHECKS = {
-    check.__name__: check
-    for check in (redrawn_fits, decompose, remedies, noise_floor, exact_variance)
-}

@@ -4,18 +4,27 @@ from typing import Any
 
 import numpy as np
 
-from assignments.method import (
-    draw_degree_problem,
-    mark_degree_method,
+from assignments import (
+    Case,
+    Mistake,
+    call,
+    close,
+    expect,
+    instant,
+    number,
+    numbers,
     random_target,
     spread_inputs,
 )
-from assignments.verdict import Case, Mistake, Numbers, call, close, expect, number, numbers
+from assignments.format_1.method import (
+    draw_degree_problem,
+    mark_degree_method,
+)
 from helpers import cubic, fit_polynomial
 from helpers.numerics.basis import orthonormal_basis
 
 
-def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     data, key = draw_degree_problem(rng, "x", "y")
     target, noise = random_target(rng, int(rng.integers(2, 6))), rng.uniform(0.3, 1.5)
     while True:  # until the tempting reports all differ from the honest one
@@ -31,7 +40,8 @@ def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
             return data | tables, key | {"reported_error": honest}
 
 
-def reported_error(answer: Any, case: Case) -> None:
+@instant
+def check_reported_error(answer: Any, case: Case) -> None:
     answer = number(answer)
     if close(answer, case.secret("reported_error"), 0.03):
         return
@@ -44,7 +54,8 @@ def reported_error(answer: Any, case: Case) -> None:
     raise Mistake("This is not the test error of the degree that the validation set chooses.")
 
 
-def make_folds(function: Any, case: Case) -> None:
+@instant
+def check_make_folds(function: Any, case: Case) -> None:
     for n, k in ((60, 5), (47, 10), (6, 6)):
         result = call(function, n, k, case.rng)
         if not np.iterable(result):
@@ -65,7 +76,8 @@ def make_folds(function: Any, case: Case) -> None:
             raise Mistake("These folds were not shuffled, so they follow the order of the data.")
 
 
-def cross_validation_error(function: Any, case: Case) -> None:
+@instant
+def check_cross_validation_error(function: Any, case: Case) -> None:
     for degree, k in ((2, 4), (4, 6)):
         x = spread_inputs(case.rng, 24)
         y, folds = cubic(x) + case.rng.normal(0, 0.4, 24), np.split(case.rng.permutation(24), k)
@@ -85,7 +97,8 @@ def cross_validation_error(function: Any, case: Case) -> None:
         expect(call(function, x, y, degree, folds), np.mean(held_out), mistakes)
 
 
-def simplest_good_degree(function: Any, case: Case) -> None:
+@instant
+def check_simplest_good_degree(function: Any, case: Case) -> None:
     for poor in case.rng.permutation(4):
         scale = case.rng.uniform(0.1, 10)
         mean = scale * np.array([9.0] * poor + [1.5, 1.15, 1.1, 1.0, 1.05, 3.0])
@@ -98,17 +111,6 @@ def simplest_good_degree(function: Any, case: Case) -> None:
         expect(call(function, mean, error), poor + 1, mistakes, "Your degree")
 
 
-def choose_degree(function: Any, case: Case) -> str:
+@instant
+def check_choose_degree(function: Any, case: Case) -> str:
     return mark_degree_method(function, case, "x", "y")
-
-
-CHECKS = {
-    check.__name__: check
-    for check in (
-        reported_error,
-        make_folds,
-        cross_validation_error,
-        simplest_good_degree,
-        choose_degree,
-    )
-}

@@ -4,19 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from assignments.method import shortfall
-from assignments.verdict import (
+from assignments import (
     Case,
     Mistake,
-    Numbers,
     call,
     close,
     expect,
     expect_labels,
+    instant,
     number,
     numbers,
 )
-from helpers.numerics.checks import Array
+from assignments.format_1.method import shortfall
 
 WIDTHS = np.arange(4, 101, 4)
 POINTS, FEATURES = 60, 50
@@ -31,7 +30,7 @@ REASONS = {
 }
 
 
-def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     labels = rng.permutation([*REASONS, *REASONS, *rng.choice(list(REASONS), 2)]).tolist()
     sizes = rng.choice(np.arange(22, 47, 4), 6)
     used = [
@@ -45,19 +44,22 @@ def draw(rng: np.random.Generator) -> tuple[Numbers, Numbers]:
     return data, {"forecasts": labels, "weights": weights, "noise": noise, "sizes": sizes}
 
 
-def _expected_error(n: int, p: Array, noise: float) -> Array:
+def _expected_error(n: int, p: np.ndarray, noise: float) -> np.ndarray:
     """R with p of 100 equally useful Gaussian features (Belkin, Hsu and Xu), for |p − n| ≥ 2."""
     unexplained = 1 - p / 100 + noise**2
     unseen = p / 100 * np.maximum(1 - n / p, 0)
     return unseen + unexplained * (1 + np.minimum(n, p) / (abs(p - n) - 1))
 
 
-def _labels(rng: np.random.Generator, features: Array, noise: float) -> tuple[Array, Array]:
+def _labels(
+    rng: np.random.Generator, features: np.ndarray, noise: float
+) -> tuple[np.ndarray, np.ndarray]:
     weights = rng.normal(size=FEATURES) / FEATURES**0.5
     return weights, features @ weights + rng.normal(0, noise, POINTS)
 
 
-def minimum_norm_fit(function: Any, case: Case) -> None:
+@instant
+def check_minimum_norm_fit(function: Any, case: Case) -> None:
     for n, p in ((12, 5), (8, 20), (6, 6)):
         features, y = case.rng.normal(size=(n, p)), case.rng.normal(size=n)
         right = np.linalg.pinv(features) @ y
@@ -79,7 +81,8 @@ def minimum_norm_fit(function: Any, case: Case) -> None:
         expect(weights, right, {"These are predictions. Return the weights.": features @ right})
 
 
-def descent_curve(function: Any, case: Case) -> None:
+@instant
+def check_descent_curve(function: Any, case: Case) -> None:
     for n, total in ((6, 14), (9, 12)):
         features = case.rng.normal(size=(n + 20, total))
         y = features.mean(axis=1) + case.rng.normal(0, 0.3, n + 20)
@@ -97,7 +100,8 @@ def descent_curve(function: Any, case: Case) -> None:
         expect(call(function, features[:n], y[:n], features[n:], y[n:]), test, mistakes)
 
 
-def noise_gain(function: Any, case: Case) -> None:
+@instant
+def check_noise_gain(function: Any, case: Case) -> None:
     for shape in ((12, 5), (6, 9)):
         features = case.rng.normal(size=shape)
         values = np.linalg.svd(features, compute_uv=False)
@@ -110,21 +114,25 @@ def noise_gain(function: Any, case: Case) -> None:
         expect(call(function, features), np.sum(values**-2), mistakes)
 
 
-def forecasts(answer: Any, case: Case) -> None:
+@instant
+def check_forecasts(answer: Any, case: Case) -> None:
     expect_labels(answer, case, "forecasts", REASONS, count=6)
 
 
-def _true_errors(features: Array, y: Array, truth: Array, noise: float, penalty: float) -> Array:
+def _true_errors(
+    features: np.ndarray, y: np.ndarray, truth: np.ndarray, noise: float, penalty: float
+) -> np.ndarray:
     """R of the ridge fit with this penalty, then with each of PENALTIES."""
     ridges = np.append(penalty, PENALTIES)[:, None, None] * np.eye(FEATURES)
     weights = np.linalg.solve(features.T @ features + ridges, y @ features)
     return np.sum((weights - truth) ** 2, axis=1) + noise**2
 
 
-def choose_penalty(function: Any, case: Case) -> str:
+@instant
+def check_choose_penalty(function: Any, case: Case) -> str:
     choices = []
 
-    def choose(features: Array, y: Array) -> float:
+    def choose(features: np.ndarray, y: np.ndarray) -> float:
         choices.append(number(call(function, features, y), "The penalty"))
         if choices[-1] < 0:
             raise Mistake("A penalty cannot be negative. Did you return its logarithm?")
@@ -154,9 +162,3 @@ def choose_penalty(function: Any, case: Case) -> str:
             )
             raise Mistake(f"{habit}On {kind} problems, {record}.\n  {remark}")
     return remark
-
-
-CHECKS = {
-    check.__name__: check
-    for check in (minimum_norm_fit, descent_curve, noise_gain, forecasts, choose_penalty)
-}

@@ -12,7 +12,8 @@ from string import Template
 import nbformat
 from nbformat import NotebookNode
 
-from assignments.homework import ASSIGNMENTS, HANDOUT_FORMAT
+from assignments.homework import HANDOUT_FORMAT
+from assignments.loading import ASSIGNMENTS
 from classroom.saving import save
 
 BODY = re.compile(r"^( +)### BEGIN SOLUTION\n(.*?)^ +### END SOLUTION$", re.M | re.S)
@@ -50,6 +51,8 @@ def practice(assignment: str) -> NotebookNode:
             )
         elif _tagged(cell, "rubric"):
             cell.source = _folded("Mark it yourself", f"> {solved[question]}\n\n{cell.source}")
+        elif cell.id == "setup":
+            cell.source = cell.source.replace('"checks.py"', f'"{assignment}"')
         cell.metadata = {}
     notebook.cells.insert(_position(notebook, "setup"), _frame("practice-intro"))
     return notebook

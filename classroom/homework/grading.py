@@ -118,7 +118,7 @@ class Batch:
         variants = self.variants(name)
         checks = [cell for cell in template.cells if "question" in cell.metadata]
         brief = variants[variant_number(term.id, upload.typed_id, len(variants))] | {
-            "assignment": name,
+            "checks": term.checks(name).source,
             "seed": int(term.derive(f"{name} hidden"), 16),
             "points": {cell.metadata.question: editions.role(cell).points for cell in checks},
             "unlocked": unlocked,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from assignments.homework import ASSIGNMENTS, plain_id
+from assignments.homework import plain_id
+from assignments.loading import ASSIGNMENTS
 from classroom.homework import names
 from classroom.homework.delivery import File, Unreadable, delivered
 from classroom.homework.records import UNKNOWN, Record, Upload, load_records

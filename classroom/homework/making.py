@@ -1,20 +1,18 @@
 """Make a term."""
 
-import base64
-import lzma
 import os
 import secrets
 import sysconfig
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ComputeChecksums, SaveCells
 
-from assignments.homework import ASSIGNMENTS, module_of
+from assignments.homework import pack
+from assignments.loading import ASSIGNMENTS, Checks, folder_of
 from classroom.errors import CommandError
 from classroom.homework import editions
 from classroom.homework.term import TERM_FORMAT, Term, as_json
@@ -43,17 +41,18 @@ def create_term(folder: Path) -> Term:
 
 
 def _add(term: Term, assignment: str) -> None:
-    draws = (
-        module_of(assignment).draw(np.random.default_rng(int(seed, 16)))
+    checks = Checks.read(folder_of(assignment) / "checks.py")
+    save(term.folder / "checks" / f"{assignment}.py", checks.source.encode())
+    variants = [
+        checks.draw(np.random.default_rng(int(seed, 16)))
         for seed in (term.derive(f"{assignment} {number}") for number in range(VARIANTS))
-    )
-    variants = [{"data": data, "key": key} for data, key in draws]
+    ]
     save(term.folder / "variants" / f"{assignment}.json", as_json(variants))
 
     fields = {"term": term.id, "version": version("generalization-notebooks")}
-    public = [{"data": variant["data"]} for variant in variants]
-    handout = editions.handout(assignment, packed=_pack(public), **fields)
-    solved = editions.solutions(assignment, term.watermark, packed=_pack(variants), **fields)
+    private = pack(checks, variants, for_teacher=True)
+    handout = editions.handout(assignment, packed=pack(checks, variants), **fields)
+    solved = editions.solutions(assignment, term.watermark, packed=private, **fields)
     editions.write(handout, term.folder / "handout" / f"{assignment}.ipynb")
     editions.write(handout, term.path("release", assignment))
     editions.write(solved, term.folder / "solutions" / f"{assignment}.ipynb")
@@ -65,7 +64,3 @@ def _add(term: Term, assignment: str) -> None:
     for step in (ComputeChecksums, SaveCells):
         source, _ = step().preprocess(source, {"nbgrader": names})
     editions.write(source, term.path("source", assignment))
-
-
-def _pack(variants: list[dict[str, Any]]) -> str:
-    return base64.b64encode(lzma.compress(as_json(variants), preset=4)).decode()

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from helpers.practice import Homework
+from assignments import Homework
+from assignments.loading import Checks
 
 BRIEF = "marking.json"
 
@@ -31,13 +32,15 @@ def load() -> Homework:
     if shell := get_ipython():
         shell.ask_exit = lambda: None  # a stray exit() should not cost the questions after it
     brief = _brief()
-    return _Quiet(brief["assignment"], brief["data"], brief["key"] if brief["unlocked"] else None)
+    return _Quiet(
+        Checks(brief["checks"]), brief["data"], brief["key"] if brief["unlocked"] else None
+    )
 
 
 def mark(question: str, namespace: dict[str, Any]) -> float:
     """Print the verdict. nbgrader takes the value of the cell as its marks."""
     brief = _brief()
-    homework = Homework(brief["assignment"], brief["data"], brief["key"])
+    homework = Homework(Checks(brief["checks"]), brief["data"], brief["key"])
     if question not in namespace:
         print(f"✗ `{question}` was never defined: its cell is missing, or did not finish.")
         return 0.0
@@ -46,6 +49,6 @@ def mark(question: str, namespace: dict[str, Any]) -> float:
         redirect_stdout(void),
         redirect_stderr(void),
     ):
-        verdict = homework._judge(question, namespace[question], brief["seed"])
+        verdict = homework.judge(question, namespace[question], brief["seed"])
     print(verdict.message)
     return float(verdict.credit * brief["points"][question])

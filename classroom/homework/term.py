@@ -13,9 +13,10 @@ import nbformat
 from nbformat import NotebookNode
 from sqlalchemy import URL
 
+from assignments.loading import Checks
 from classroom.errors import CommandError
 
-TERM_FORMAT = 1
+TERM_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,13 @@ class Term:
 
     def variants(self, assignment: str) -> list[dict[str, Any]]:
         return load_json(self.folder / "variants" / f"{assignment}.json")
+
+    def checks(self, assignment: str) -> Checks:
+        """The term's own copy. A term of format 1 has none, so those stay in the package."""
+        path = self.folder / "checks" / f"{assignment}.py"
+        if not path.exists() and load_json(self.folder / "term.json")["format"] == 1:
+            return Checks.format_1(assignment)
+        return Checks.read(path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

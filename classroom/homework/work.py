@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from assignments.homework import ASSIGNMENTS, module_of
+from assignments.loading import ASSIGNMENTS, Checks, folder_of
 from classroom.homework import limits
 from classroom.homework.delivery import Unreadable
 
@@ -39,7 +39,8 @@ class Work:
         if (setup := SETUP.search(self.code)) and setup[1] in ASSIGNMENTS:
             return setup[1]
         names = set(re.findall(r"^(?:def )?(\w+)", self.code, re.M))
-        counts = {name: len(names & module_of(name).CHECKS.keys()) for name in ASSIGNMENTS}
+        checks = {name: Checks.read(folder_of(name) / "checks.py") for name in ASSIGNMENTS}
+        counts = {name: len(names & checks[name].questions.keys()) for name in ASSIGNMENTS}
         best = [name for name in counts if counts[name] == max(counts.values())]
         return best[0] if len(best) == 1 else None
 

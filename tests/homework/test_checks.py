@@ -10,7 +10,7 @@ from scipy import integrate, linalg, stats
 from sklearn import metrics, model_selection
 from sklearn.linear_model import Ridge
 
-from assignments.homework import ASSIGNMENTS, module_of
+from assignments.loading import ASSIGNMENTS, Checks, folder_of
 from helpers.practice import Homework
 
 HW1, HW2, HW3, HW4, HW5 = ASSIGNMENTS
@@ -109,7 +109,7 @@ FUNCTIONS = {
         "is 7, but should be": lambda m, x, y: 7,
         "`return` missing": lambda m, x, y: None,
         "raised ZeroDivisionError at `": lambda m, x, y: 1 / 0,
-        "holds NaN": lambda m, x, y: np.nan,
+        "is NaN": lambda m, x, y: np.nan,
     },
     (HW1, "two_errors"): {
         "✓": lambda *a: curves(*a)[:, -1],
@@ -141,7 +141,7 @@ FUNCTIONS = {
         "highest power": lambda x, d: table(x, d - 1),
         "falling order": lambda x, d: np.vander(x, d + 1),
         "swapped": lambda x, d: [x**k for k in range(d + 1)],
-        "has shape (9, 5), but should have (9, 4)": lambda x, d: table(x, d + 1),
+        "has shape (9, 5), but should have shape (9, 4)": lambda x, d: table(x, d + 1),
         "at index [0, 0] is 2": lambda x, d: 2 * table(x, d),
     },
     (HW2, "error_curves"): {
@@ -244,7 +244,11 @@ FUNCTIONS = {
         "a norm": lambda f: np.linalg.norm(np.linalg.pinv(f)),
     },
 }
-QUESTIONS = [(name, question) for name in ASSIGNMENTS for question in module_of(name).CHECKS]
+QUESTIONS = [
+    (name, question)
+    for name in ASSIGNMENTS
+    for question in Checks.read(folder_of(name) / "checks.py").questions
+]
 
 
 @pytest.mark.parametrize(
@@ -254,7 +258,7 @@ QUESTIONS = [(name, question) for name in ASSIGNMENTS for question in module_of(
 def test_verdict(assignment, question, phrase):
     homework = Homework.practice(assignment)
     for seed in SEEDS:
-        verdict = homework._judge(question, FUNCTIONS[assignment, question][phrase], seed)
+        verdict = homework.judge(question, FUNCTIONS[assignment, question][phrase], seed)
         assert phrase in verdict.message
         assert verdict.credit == (phrase == "✓")
 
@@ -265,7 +269,7 @@ def test_nonsense_gets_a_sentence_and_no_marks(assignment, question):
     values = [None, "three", [], {}, {1: 2}, [[1], [1, 2]], np.nan, 1j, np.ones((2, 3)), -1e300]
     values += [np.array(-5.0), ("a", "b"), [None] * 3, [None] * 5, np.ones((6, 1)), 10**400]
     for answer in [*values, *(lambda *_, value=value: value for value in values), lambda: 0]:
-        verdict = homework._judge(question, answer)
+        verdict = homework.judge(question, answer)
         assert (verdict.credit, verdict.message[0]) == (0, "✗")
 
 
@@ -274,7 +278,7 @@ def test_an_answer_may_change_its_arguments():
         y -= model(x)
         return y @ y / len(y)
 
-    assert Homework.practice(HW1)._judge("mean_squared_error", in_place).credit == 1
+    assert Homework.practice(HW1).judge("mean_squared_error", in_place).credit == 1
 
 
 def test_unknown_names_list_the_known_ones():

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import RidgeCV
 
-from assignments import Homework, method
-from assignments.homework import ASSIGNMENTS
+from assignments import Homework
+from assignments.format_1 import method
 from assignments.hw5_double_descent import checks as hw5_double_descent
+from assignments.loading import ASSIGNMENTS
 from helpers import cross_validate, degree_sweep, fit_polynomial
 
 HW1, HW2, HW3, HW4, HW5 = ASSIGNMENTS
@@ -98,7 +99,7 @@ DECISIONS = {
 )
 def test_every_variant_gives_the_same_verdict(assignment, question, phrase):
     for homework in variants(assignment):
-        verdict = homework._judge(question, DECISIONS[assignment, question][phrase](homework.data))
+        verdict = homework.judge(question, DECISIONS[assignment, question][phrase](homework.data))
         assert phrase in verdict.message
         assert (verdict.credit == 1) == (phrase == "✓")
 
@@ -107,7 +108,7 @@ def test_every_variant_gives_the_same_verdict(assignment, question, phrase):
 def test_a_classmates_answer_seldom_passes(assignment, question):
     everyone = variants(assignment)
     passed = [
-        homework._judge(question, classmate.answer(question)).credit == 1
+        homework.judge(question, classmate.answer(question)).credit == 1
         for classmate in everyone[:20]
         for homework in everyone[20:]
     ]
@@ -118,7 +119,7 @@ def test_each_wrong_label_costs_half():
     homework = Homework.practice(HW5)
     right = homework.answer("forecasts")
     flipped = [{"rises": "falls", "falls": "rises"}[label] for label in right]
-    credits = [homework._judge("forecasts", flipped[:n] + right[n:]).credit for n in range(4)]
+    credits = [homework.judge("forecasts", flipped[:n] + right[n:]).credit for n in range(4)]
     assert credits == [1, 0.5, 0, 0]
 
 
@@ -190,7 +191,7 @@ SOUND = {
 
 def marks(assignment, rule, seed):
     question = "choose_penalty" if assignment == HW5 else "choose_degree"
-    return variants(assignment)[seed]._judge(question, rule, seed)
+    return variants(assignment)[seed].judge(question, rule, seed)
 
 
 @pytest.mark.parametrize(("assignment", "name"), SOUND)
@@ -258,5 +259,5 @@ def test_the_true_error_on_ones_own_sample_is_feedback(monkeypatch):
     homework = Homework.practice(HW4)
     model, x = fit_polynomial(homework.data.x, homework.data.y, 1), np.linspace(-1, 1, 100_001)
     truth = np.mean((model(x) - target(x)) ** 2) + 0.2**2
-    message = homework._judge("choose_degree", lambda x, y: 1).message
+    message = homework.judge("choose_degree", lambda x, y: 1).message
     assert f"you chose degree 1. Its true error is {truth:.3g};" in message

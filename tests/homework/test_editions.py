@@ -3,10 +3,10 @@
 import base64
 import hashlib
 import json
-import lzma
 import re
 import shutil
 import warnings
+import zlib
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +16,8 @@ import nbformat
 import numpy as np
 import pytest
 
-from assignments.homework import ASSIGNMENTS, HANDOUT_FORMAT, module_of, variant_number
+from assignments.homework import HANDOUT_FORMAT, variant_number
+from assignments.loading import ASSIGNMENTS, FORMAT_1, Checks, folder_of
 from classroom.cli import main
 from classroom.homework import editions
 from classroom.homework.making import create_term
@@ -48,7 +49,7 @@ def run(capsys, monkeypatch):
 
 def packed(notebook):
     text = re.search('packed="(.*)"', students.cell(notebook, "handout-setup").source)[1]
-    return json.loads(lzma.decompress(base64.b64decode(text)))
+    return json.loads(zlib.decompress(base64.b64decode(text)))["variants"]
 
 
 @each_assignment
@@ -89,7 +90,9 @@ def test_the_marks_are_as_printed(name):
     assert (len(points), sum(points)) == (6, 20)
     assert "Six questions, 20 marks" in text
     assert students.cell(master, "q6-rubric").source.count("\n- ") == points[-1]
-    assert editions.CHECK.findall(text) == list(module_of(name).CHECKS)
+    assert editions.CHECK.findall(text) == list(
+        Checks.read(folder_of(name) / "checks.py").questions
+    )
 
 
 @each_assignment
@@ -117,11 +120,11 @@ def test_a_handout_runs_unanswered_and_holds_no_answers(name, small_term, run):
 
     # Its checks must not serve as an oracle, and the public solution must not work in it.
     key = small_term.variants(name)[variant_number(small_term.id, "s1", 8)]["key"]
-    decisions = key.keys() & module_of(name).CHECKS.keys()
+    decisions = key.keys() & Checks.read(folder_of(name) / "checks.py").questions.keys()
     assert decisions
     for question in decisions:
         wrong = key[question][::-1] if isinstance(key[question], list) else 1e6
-        judge = names["homework"]._judge
+        judge = names["homework"].judge
         assert judge(question, key[question]) == judge(question, wrong)
         assert "marked after you hand in" in judge(question, wrong).message
         with pytest.raises(ValueError, match="holds no answers"):
@@ -155,7 +158,8 @@ def test_a_handout_from_a_later_release_names_the_version():
         Homework.handout(students.HW1, "s1", format=99, needs="9.0", term="", packed="")
 
 
-def test_the_claims_about_noise_gain_and_the_second_descent(run):
+def test_the_claims_about_noise_gain_and_the_second_descent(run, monkeypatch):
+    monkeypatch.chdir(folder_of("hw5_double_descent"))
     names, rng = run(editions.master("hw5_double_descent"))[0], np.random.default_rng(0)
     gain, fit = names["noise_gain"], names["minimum_norm_fit"]
     tall, square, wide = (
@@ -172,7 +176,7 @@ def test_the_claims_about_noise_gain_and_the_second_descent(run):
 def test_a_term_stored_in_format_1_opens_whole(tmp_path, run):
     """The zip is what the first release wrote, with three variants. Never make it again."""
     shutil.unpack_archive(Path(__file__).with_name("term_format_1.zip"), tmp_path)
-    for name in ASSIGNMENTS:
+    for name in FORMAT_1:
         assert run(students.handout(tmp_path, "s1", name))[1] == "○" * 5
         assert run(nbformat.read(tmp_path / "solutions" / f"{name}.ipynb", 4))[1] == "✓" * 5
     before = students.rows(tmp_path)

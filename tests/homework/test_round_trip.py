@@ -144,7 +144,7 @@ def test_there_is_one_row_for_each_assignment_handed_in(graded):
 
 def test_the_handouts_are_small_and_hold_a_few_hundred_variants(graded):
     assert len(Term.open(graded).variants(HW1)) == 256
-    assert [path.stat().st_size < 150_000 for path in graded.glob("handout/*")] == [True] * 5
+    assert [path.stat().st_size < 200_000 for path in graded.glob("handout/*")] == [True] * 5
 
 
 def test_feedback_names_the_mistake_and_is_named_for_the_site(graded):

@@ -4,12 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.polynomial import Legendre
+from numpy.polynomial.legendre import leggauss, legvander
 
-from assignments.verdict import Case, Mistake, Numbers, call, number
-from helpers.numerics.basis import orthonormal_basis
-from helpers.numerics.checks import Array
-from helpers.numerics.risk import true_errors
+from assignments import (
+    Case,
+    Mistake,
+    call,
+    number,
+    random_target,
+    spread_inputs,
+)
 
 MOST_TRIALS = 200
 LEAD = 9  # stop once the good choices are this many ahead of the pass mark, or behind it
@@ -18,6 +22,8 @@ POINTS, NOISE, MAX_DEGREE = 40, 0.2, 25
 # For each kind of target: its degrees, how near the best R is good, and the pass mark.
 TARGETS = {"simple": ((2, 4), 1.15, 0.40), "wiggly": ((12, 14), 2.0, 0.25)}
 HIGH_DEGREE = 12
+NODES, WEIGHTS = leggauss(MAX_DEGREE + 1)
+AT_NODES = legvander(NODES, MAX_DEGREE)
 
 
 def shortfall(trial: Callable[[], float], slack: float, pass_mark: float) -> str | None:
@@ -35,26 +41,20 @@ def shortfall(trial: Callable[[], float], slack: float, pass_mark: float) -> str
     )
 
 
-def random_target(rng: np.random.Generator, degree: int) -> Legendre:
-    """A polynomial in which every degree up to the last one matters."""
-    sizes = rng.choice([-1, 1], degree + 1) * rng.uniform(0.5, 1, degree + 1)
-    return Legendre(sizes * np.sqrt(2 * np.arange(degree + 1) + 1))
-
-
-def spread_inputs(rng: np.random.Generator, n: int) -> Array:
-    """One input in each of n equal cells of [−1, 1], in random order: no holes to fall into."""
-    return (rng.permutation(n) + rng.uniform(0.02, 0.98, n)) * 2 / n - 1
-
-
-def degree_problem(rng: np.random.Generator, degree: int, sets: int) -> tuple[Array, Array]:
+def degree_problem(
+    rng: np.random.Generator, degree: int, sets: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Rows x, y for each set of points, and R for every degree's fit to the first set."""
     target = random_target(rng, degree)
     inputs = [spread_inputs(rng, POINTS).round(3) for _ in range(sets)]
     rows = np.vstack([(x, (target(x) + rng.normal(0, NOISE, POINTS)).round(2)) for x in inputs])
-    return rows, true_errors(orthonormal_basis(rows[0], MAX_DEGREE), rows[1], target, NOISE)
+    # The leading columns of a QR factorization are those of every lower degree's.
+    q, r = np.linalg.qr(legvander(rows[0], MAX_DEGREE))
+    fits = np.cumsum(np.linalg.solve(r.T, AT_NODES.T).T * (rows[1] @ q), axis=1)
+    return rows, WEIGHTS / 2 @ (fits - target(NODES)[:, None]) ** 2 + NOISE**2
 
 
-def draw_degree_problem(rng: np.random.Generator, *names: str) -> tuple[Numbers, Numbers]:
+def draw_degree_problem(rng: np.random.Generator, *names: str) -> tuple[dict, dict]:
     rows, errors = degree_problem(rng, int(rng.integers(3, 12)), len(names) // 2)
     return dict(zip(names, rows, strict=True)), {"true_errors": errors}
 
