@@ -7,12 +7,14 @@ The numerics need NumPy alone. Matplotlib and ipywidgets load with `helpers.figu
 from helpers.datasets import auto_mpg, mauna_loa
 from helpers.numerics.data import chapter_data, cubic
 from helpers.numerics.decomposition import bias_variance
+from helpers.numerics.family import Family
 from helpers.numerics.polynomial import degree_sweep, fit_polynomial
 from helpers.numerics.risk import true_error
 from helpers.numerics.selection import SealedTestSet, cross_validate
 from helpers.reading import read_xy
 
 __all__ = [
+    "Family",
     "SealedTestSet",
     "auto_mpg",
     "bias_variance",

@@ -1,62 +1,101 @@
-"""The solver: polynomials made orthonormal on the training inputs.
+"""The solver: better features than the powers of x, for the very same polynomials.
 
-The powers 1, x, x², … are so alike that least squares on them loses most of its digits. So we
-multiply by x one degree at a time, and subtract what the earlier polynomials already explain
-("Vandermonde with Arnoldi": Brubeck, Nakatsukasa and Trefethen, 2021). In this basis a weight
-is one dot product, and the fit of degree d is the sum of the first d + 1 terms.
+The powers 1, x, x², … are so alike that least squares on them loses most of its digits. We use
+the products 1, (x − a), (x − a)(x − b), … instead. Each new root is the training input where the
+latest product is largest, so every product differs clearly from those before it. (This is
+Newton's form, with the roots in Leja's order.) Multiplying loses no digits, so the products are
+as accurate at a new input as at a training input, however far that lies from the rest.
 
 Points lie along the last axis and degrees along the one before. Any axes in front of those
 hold independent samples, which are all solved at once.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from helpers.numerics.checks import Array, representable
+from helpers.numerics import checks
+from helpers.numerics.checks import Array
 
-# What is left of a new power is rounding error once it falls below this.
-INDISTINCT = 1e-12
+ORTHONORMAL = 3e-14  # how far from 0 or 1 rounding may leave two polynomials' dot product
 
 
 @dataclass(frozen=True)
-class UnitRange:
-    """The straight-line map that sends the training range to [−1, 1]."""
+class Products:
+    """Feature 0 is 1, and feature d + 1 is feature d times (x − roots[d]) / scales[d]."""
 
-    middle: float
-    radius: float
+    roots: Array
+    scales: Array
 
-    @classmethod
-    def of(cls, x: Array) -> "UnitRange":
-        low, high = x.min() / 2, x.max() / 2
-        return cls(high + low, (high - low) or 1.0)
+    @np.errstate(all="ignore")
+    def at(self, x: Array) -> Array:
+        """A row for each feature and a column for each input."""
+        samples = np.broadcast_shapes(x.shape[:-1], self.roots.shape[:-1])
+        table = _ones(self.roots.shape[-1], (*samples, x.shape[-1]))
+        factors = table[..., 1:, :]
+        np.subtract(x[..., None, :], self.roots[..., None], out=factors)
+        factors /= self.scales[..., None]
+        for earlier, row in pairwise(table.swapaxes(0, -2)):
+            row *= earlier
+        return table
 
-    def __call__(self, x: Array) -> Array:
-        return (x - self.middle) / self.radius
+    def expanded(self, weights: Array) -> Array:
+        """Multiply out a weighted sum of the products, into weights for 1, x, x², …"""
+        total = weights[-1:]
+        for d in reversed(range(len(self.roots))):
+            total = np.convolve(total, [-self.roots[d], 1]) / self.scales[d]
+            total[0] += weights[d]
+        return total
+
+
+def _ones(degree: int, shape: tuple[int, ...]) -> Array:
+    checks.affordable(degree, shape[-1])
+    table = np.ones((degree + 1, *shape))  # each degree's row is in one piece, for speed
+    return table.transpose(*range(1, len(shape)), 0, -1)
+
+
+def powers(x: Array, degree: int) -> Products:
+    """The plain powers, with the range of x mapped to [−1, 1]."""
+    low, high = x.min() / 2, x.max() / 2
+    return Products(np.full(degree, high + low), np.full(degree, (high - low) or 1.0))
+
+
+@np.errstate(all="ignore")
+def spread_products(x: Array, degree: int) -> tuple[Products, Array]:
+    """Products that are unlike each other on x and at most 1 in size, and their values there."""
+    table, inputs = _ones(degree, x.shape), x.ravel()
+    roots, scales = np.empty((2, *x.shape[:-1], degree))
+    starts = np.arange(0, x.size, x.shape[-1]).reshape(x.shape[:-1])
+    peak = starts + x.argmin(axis=-1)
+    for d in range(degree):
+        roots[..., d] = inputs[peak]
+        row = np.subtract(x, roots[..., d, None], out=table[..., d + 1, :])
+        row *= table[..., d, :]
+        peak = starts + np.abs(row).argmax(axis=-1)
+        scales[..., d] = row.take(peak)
+        row /= scales[..., d, None]
+    if not (np.abs(scales) >= np.finfo(float).tiny).all():
+        raise ValueError(f"the inputs x lie too close together to determine degree {degree}")
+    return Products(roots, checks.representable(scales)), table
 
 
 @dataclass(frozen=True)
 class Basis:
-    """Polynomial d is x times polynomial d − 1, less its overlaps, divided by its length."""
+    """The products, mixed so that they are orthonormal on the training inputs.
 
-    unit: UnitRange
-    overlaps: Array  # row d: with each earlier polynomial
-    lengths: Array
-    values: Array  # row d: polynomial d at the inputs that it was built on
+    A weight is then one dot product, and the fit of degree d is the sum of the first d + 1 terms.
+    So one basis gives every degree's fit at once.
+    """
 
+    products: Products
+    mixing: Array  # row d: how much of products 0 to d goes into polynomial d
+    values: Array  # row d: polynomial d at the training inputs
+
+    @np.errstate(all="ignore")
     def at(self, x: Array) -> Array:
         """The same polynomials at new inputs."""
-        with np.errstate(all="ignore"):
-            values, overlaps = (
-                self.unit(x)[..., None, :] / self.lengths,
-                self.overlaps / self.lengths,
-            )
-            rows = _rows(values)
-            rows[0][...] = 1 / self.lengths[..., :1, :]
-            for d in range(1, len(rows)):
-                rows[d] *= rows[d - 1]
-                rows[d] -= overlaps[..., d : d + 1, :d] @ values[..., :d, :]
-        return representable(values)
+        return checks.representable(self.mixing @ self.products.at(x))
 
     def fits(self, y: Array, at: Array | None = None) -> Array:
         """Every degree's fit to y: at the training inputs, or where `at` holds the basis."""
@@ -68,24 +107,18 @@ class Basis:
         return fits
 
 
-def _rows(array: Array) -> list[Array]:
-    """A view of each degree's row, ready for matrix products."""
-    return [array[..., d : d + 1, :] for d in range(array.shape[-2])]
-
-
 def orthonormal_basis(x: Array, max_degree: int) -> Basis:
-    unit, n, shape = UnitRange.of(x), x.shape[-1], (*x.shape[:-1], max_degree + 1)
-    values, overlaps = np.empty((*shape, n)), np.zeros((*shape, max_degree + 1))
-    t, rows, lengths = unit(x)[..., None, :], _rows(values), np.full((*shape, 1), np.sqrt(n))
-    rows[0][...] = 1 / np.sqrt(n)
-    with np.errstate(all="ignore"):
-        for d in range(1, max_degree + 1):
-            earlier, new = values[..., :d, :], t * rows[d - 1]
-            overlaps[..., d : d + 1, :d] = overlap = new @ earlier.mT
-            new -= overlap @ earlier
-            new -= (new @ earlier.mT) @ earlier  # again, to remove the first pass's rounding error
-            lengths[..., d : d + 1, :] = length = np.sqrt(new @ new.mT)
-            np.divide(new, length, out=rows[d])
-    if not (lengths > INDISTINCT).all():
-        raise ValueError(f"the inputs x lie too close together to determine degree {max_degree}")
-    return Basis(unit, overlaps, lengths, values)
+    products, values = spread_products(x, max_degree)
+    mixing = _gram_schmidt(values @ values.mT)
+    values = mixing @ values
+    overlaps = values @ values.mT
+    if np.abs(overlaps - np.eye(max_degree + 1)).max() > ORTHONORMAL:
+        again = _gram_schmidt(overlaps)  # a second pass removes the first one's rounding error
+        mixing, values = again @ mixing, again @ values
+    return Basis(products, mixing, values)
+
+
+def _gram_schmidt(overlaps: Array) -> Array:
+    """The triangular matrix that makes features orthonormal, given all their dot products."""
+    # Inverting the upper factor swaps no rows, so its zeros stay exact and degrees stay apart.
+    return np.linalg.inv(np.linalg.cholesky(overlaps, upper=True)).mT

@@ -1,7 +1,8 @@
 """Turn arguments into clean numbers, or say which argument is wrong and why."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 Function = Callable[[Array], ArrayLike]
 HIGHEST_DEGREE = 2000  # time grows with its square, so a slip of the finger could take hours
+MOST_NUMBERS = 200_000_000  # in a table of points by features: 1.6 GB
+
+
+class Estimator(Protocol):
+    def predict(self, x: Array, /) -> ArrayLike: ...
+
+
+Model = Function | Estimator
+Kind = Callable[[str, ArrayLike], Array]  # `finite` or `labels`
 
 
 def finite(name: str, values: ArrayLike) -> Array:
@@ -27,8 +37,18 @@ def finite(name: str, values: ArrayLike) -> Array:
     return array
 
 
-def vector(name: str, values: ArrayLike) -> Array:
-    array = finite(name, values)
+def labels(name: str, values: ArrayLike) -> Array:
+    """Classes, which may be numbers or words."""
+    array = np.asarray(values)
+    if array.dtype.kind == "f":
+        finite(name, values)
+    elif array.dtype == object and not all(isinstance(label, str) for label in array.flat):
+        return finite(f"{name}, unless all of it is text,", values)
+    return array
+
+
+def vector(name: str, values: ArrayLike, kind: Kind = finite) -> Array:
+    array = kind(name, values)
     if array.size == 0:
         raise ValueError(f"{name} is empty")
     if array.ndim != 1:
@@ -36,19 +56,33 @@ def vector(name: str, values: ArrayLike) -> Array:
     return array
 
 
-def paired(x: ArrayLike, y: ArrayLike, suffix: str = "") -> tuple[Array, Array]:
-    x, y = vector(f"x{suffix}", x), vector(f"y{suffix}", y)
+def rows(name: str, values: ArrayLike) -> Array:
+    """Inputs with one number for each point, or one row of numbers."""
+    array = finite(name, values)
+    if array.size == 0:
+        raise ValueError(f"{name} is empty")
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must have a row for each point, but has shape {array.shape}")
+    return array
+
+
+def same_length(x: Array, y: Array, suffix: str = "") -> None:
     if len(x) != len(y):
         raise ValueError(f"x{suffix} and y{suffix} differ in length: {len(x)} and {len(y)}")
+
+
+def paired(x: ArrayLike, y: ArrayLike, suffix: str = "") -> tuple[Array, Array]:
+    x, y = vector(f"x{suffix}", x), vector(f"y{suffix}", y)
+    same_length(x, y, suffix)
     return x, y
 
 
 def non_negative(name: str, value: Any) -> float:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float | np.integer | np.floating)
-        or not -1e150 < value < 1e150
-    ):
+    if isinstance(value, np.integer | np.floating):
+        value = (
+            int(value) if isinstance(value, np.integer) else float(value)
+        )  # float32 ends at 3e38
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e150:
         raise ValueError(f"{name} must be a finite number below 1e150, not {value!r}")
     if value < 0:
         raise ValueError(f"{name} must not be negative, but is {value}")
@@ -59,6 +93,18 @@ def whole(name: str, value: Any) -> int:
     if not non_negative(name, value).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value}")
     return int(value)
+
+
+def between(name: str, value: Any, low: int, high: int) -> int:
+    if not low <= whole(name, value) <= high:
+        raise ValueError(f"{name} must be between {low:,} and {high:,}, not {value}")
+    return int(value)
+
+
+def folds(k: Any, points: int) -> int:
+    if not 2 <= whole("k", k) <= points:
+        raise ValueError(f"k must be between 2 and the number of points ({points}), not {k}")
+    return int(k)
 
 
 def degree(name: str, value: Any) -> int:
@@ -74,22 +120,60 @@ def determined(name: str, degree: int, distinct: int, where: str) -> None:
         )
 
 
-def evaluate(name: str, function: Function, x: Array) -> Array:
-    """Call someone else's function on a flat copy of x, and insist on one number for each."""
-    if not callable(function):
-        raise ValueError(f"{name} must be a function of x, not {type(function).__name__}")
+def affordable(degree: int, points: int) -> None:
+    if (degree + 1) * points > MOST_NUMBERS:
+        raise ValueError(
+            f"degree {degree:,} on {points:,} points needs too much memory: "
+            f"points × (degree + 1) must be at most {MOST_NUMBERS:,}"
+        )
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """For a machine that runs out before `affordable` objects."""
+    try:
+        yield
+    except MemoryError:
+        raise ValueError("there is too little memory: use fewer points or a lower degree") from None
+
+
+def as_function(model: Any, name: str = "model") -> Function:
+    """A function, fitted estimator or pipeline, as a function of x. An estimator gets columns."""
+    if callable(model):
+        return model
+    if not hasattr(model, "predict"):
+        raise ValueError(
+            f"{name} must be a function of x or a fitted estimator, not {type(model).__name__}"
+        )
+
+    def function(x: ArrayLike) -> Array:
+        x = np.atleast_1d(x)
+        predictions = np.asarray(model.predict(x.reshape(len(x), -1)))
+        return predictions[:, 0] if predictions.shape == (len(x), 1) else predictions
+
+    return function
+
+
+def predict(name: str, model: Model, x: Array, kind: Kind = finite) -> Array:
+    """Call someone else's model on a copy of x, and insist on one value for each row."""
+    function = as_function(model, name)
     try:
         with np.errstate(all="ignore"):  # the check below has a clearer message
-            result = function(x.flatten())
+            result = function(x.copy())
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise ValueError(f"{name} failed on an array of inputs ({cause})") from error
     if result is None:
         raise ValueError(f"{name} returned None: is a `return` missing?")
-    values = finite(f"{name}(x)", result)
-    if values.shape not in {(), (x.size,)}:
+    values = kind(f"{name}(x)" if name.isidentifier() else f"the output of {name}", result)
+    if values.shape not in {(), (len(x),)}:
         raise ValueError(f"{name} must return one value per input, not shape {values.shape}")
-    return np.broadcast_to(values, x.size).reshape(x.shape)
+    return np.broadcast_to(values, len(x))
+
+
+def evaluate(name: str, function: Model, x: Array) -> Array:
+    """The same for a model of one input, at every number in x, whatever its shape."""
+    return predict(name, function, x.ravel()).reshape(x.shape)
 
 
 def mean_square(errors: Array) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from helpers.numerics import checks
 from helpers.numerics.checks import Array, Function, evaluate
 
 
@@ -35,10 +36,10 @@ def draw_data(target: Function, sample_size: int, noise: float, seed: int) -> Da
     keeps the points that were there.
     """
     first = np.random.default_rng(seed) if seed else np.random.RandomState(0)
-    x, wobble = first.uniform(-1, 1, 120), first.standard_normal(120)
-    more_x, more_wobble = draw_samples(1, max(sample_size - 20, 0), seed)
-    x, wobble = np.append(x, more_x), np.append(wobble, more_wobble)
-    y = evaluate("target", target, x) + noise * wobble
+    x, unit_noise = first.uniform(-1, 1, 120), first.standard_normal(120)
+    more_x, more_unit_noise = draw_samples(1, max(sample_size - 20, 0), seed)
+    x, unit_noise = np.append(x, more_x), np.append(unit_noise, more_unit_noise)
+    y = evaluate("target", target, x) + noise * unit_noise
     train, test = np.r_[:20, 120 : len(x)][:sample_size], np.r_[20:120]
     return Data(x[train], y[train], x[test], y[test])
 
@@ -46,10 +47,14 @@ def draw_data(target: Function, sample_size: int, noise: float, seed: int) -> Da
 def draw_samples(count: int, size: int, seed: int, stream: int = 0) -> tuple[Array, Array]:
     """Inputs and unit noise, one row per sample. A larger size only adds columns."""
     inputs, noise = (np.random.default_rng([seed, stream, part]) for part in (1, 2))
-    x, wobble = inputs.uniform(-1, 1, (size, count)), noise.standard_normal((size, count))
-    return x.T.copy(), wobble.T.copy()
+    x, unit_noise = inputs.uniform(-1, 1, (size, count)), noise.standard_normal((size, count))
+    return x.T.copy(), unit_noise.T.copy()
 
 
-def chapter_data() -> Data:
-    """The running example: 20 training and 100 test points on the cubic, with σ = 0.1."""
-    return draw_data(cubic, sample_size=20, noise=0.1, seed=0)
+def chapter_data(
+    target: Function = cubic, sample_size: int = 20, noise: float = 0.1, seed: int = 0
+) -> Data:
+    """`sample_size` training points and 100 test points. The defaults give the running example."""
+    sample_size = checks.between("sample_size", sample_size, 1, 10_000_000)
+    noise, seed = checks.non_negative("noise", noise), checks.whole("seed", seed)
+    return draw_data(target, sample_size, noise, seed)

@@ -12,13 +12,14 @@ from helpers.numerics.checks import Array, Function, mean_square
 
 @dataclass(frozen=True)
 class Decomposition:
-    """The parts of the expected test error. The arrays are indexed by degree; noise is σ²."""
+    """The parts of the expected test error. The arrays run over capacity, and noise is σ²."""
 
     bias2: Array
     variance: Array
     noise: float
 
 
+@checks.within_memory()
 def bias_variance(
     x_train: ArrayLike, x_test: ArrayLike, target: Function, noise: float, max_degree: int
 ) -> Decomposition:

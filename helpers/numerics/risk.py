@@ -4,7 +4,7 @@ import numpy as np
 
 from helpers.numerics import checks
 from helpers.numerics.basis import Basis
-from helpers.numerics.checks import Array, Function
+from helpers.numerics.checks import Array, Function, Model
 
 # Gauss–Legendre quadrature on eight equal pieces of [−1, 1]. It is exact for the squared error
 # of polynomials up to degree 23, and a kink or a step at 0 falls between two pieces.
@@ -13,7 +13,7 @@ NODES = (np.arange(-7, 8, 2)[:, None] + _nodes).ravel() / 8
 WEIGHTS = np.tile(_weights, 8) / 16
 
 
-def true_error(model: Function, target: Function, noise: float, shift: float = 0.0) -> float:
+def true_error(model: Model, target: Function, noise: float, shift: float = 0.0) -> float:
     """The model's expected squared error for x uniform on [shift − 1, shift + 1]."""
     x = NODES + checks.finite("shift", shift)
     miss = checks.evaluate("model", model, x) - checks.evaluate("target", target, x)

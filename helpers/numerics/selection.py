@@ -1,24 +1,65 @@
 """Choosing a degree: cross-validation, and a test set that counts its uses."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.numerics import checks
 from helpers.numerics.basis import orthonormal_basis
-from helpers.numerics.checks import Array, Function, mean_square
+from helpers.numerics.checks import Array, Model, mean_square
 
 BATCH = 200_000  # numbers per batch of refits: enough to vectorize, few enough to stay in cache
-SAFE_SLACK = 1e-6  # dividing by a smaller 1 − leverage would leave under ten digits
+SAFE_SLACK = 1e-5  # dividing by a smaller 1 − leverage could leave under eight digits
+
+
+@checks.within_memory()
+def cross_validate(
+    x: ArrayLike, y: ArrayLike, max_degree: int, k: int = 5, seed: int = 0
+) -> "CrossValidation":
+    """K-fold cross-validation of every degree, shuffled by `seed`. k = len(x) is leave-one-out."""
+    x, y = checks.paired(x, y)
+    max_degree, k = checks.degree("max_degree", max_degree), checks.folds(k, len(x))
+    order = np.random.default_rng(checks.whole("seed", seed)).permutation(len(x))
+    x, y = x[order], y[order]
+    checks.determined("max_degree", max_degree, fewest_distinct(x, k), "a fold's training set")
+    return CrossValidation.of(fold_errors(x, y, max_degree, k))
+
+
+def fold_errors(x: Array, y: Array, max_degree: int, k: int) -> Array:
+    """Hold out each fold in turn. The errors are by sample (if x has several), degree and fold."""
+    n = x.shape[-1]
+    if k == n:
+        return leave_one_out_errors(x, y, max_degree)
+    errors = [
+        held_out_errors(x[..., rest], y[..., rest], x[..., held], y[..., held], max_degree)
+        for held, rest in splits(n, k, cost=x.size * (max_degree + 1))
+    ]
+    return np.concatenate(errors, axis=-2).mT
+
+
+def held_out_errors(x: Array, y: Array, x_held: Array, y_held: Array, max_degree: int) -> Array:
+    """Fit every degree to x and y, and score each fit on the points held out."""
+    basis = orthonormal_basis(x, max_degree)
+    predictions = basis.fits(y, basis.at(x_held))
+    return mean_square(predictions - y_held[..., None, :])
 
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """The folds' mean squared errors, summarized for each degree."""
+    """The folds' errors, summarized for each degree."""
 
     mean: Array
     standard_error: Array
+
+    @classmethod
+    def of(cls, errors: Array) -> Self:
+        """From a row for each degree and a column for each fold."""
+        mean, k = errors.mean(axis=1), errors.shape[1]
+        unit = np.where(mean > 0, mean, 1)  # in plain units, a huge error's square would overflow
+        return cls(mean, unit * np.std(errors / unit[:, None], axis=1, ddof=1) / np.sqrt(k))
 
     @property
     def best_degree(self) -> int:
@@ -31,24 +72,27 @@ class CrossValidation:
         return int(np.argmax(self.mean <= bar))
 
 
-def cross_validate(
-    x: ArrayLike, y: ArrayLike, max_degree: int, k: int = 5, seed: int = 0
-) -> CrossValidation:
-    """K-fold cross-validation of every degree, shuffled by `seed`. k = len(x) is leave-one-out."""
-    x, y = checks.paired(x, y)
-    max_degree, k = checks.degree("max_degree", max_degree), checks.whole("k", k)
-    seed, n = checks.whole("seed", seed), len(x)
-    if not 2 <= k <= n:
-        raise ValueError(f"k must be between 2 and the number of points ({n}), not {k}")
-    if k < n:
-        order = np.random.default_rng(seed).permutation(n)
-        x, y = x[order], y[order]
-    checks.determined("max_degree", max_degree, fewest_distinct(x, k), "a fold's training set")
-    scores = fold_errors(x[None], y[None], max_degree, k)[0]
-    mean = scores.mean(axis=-1)
-    scale = np.where(mean > 0, mean, 1)  # the square of a huge score would overflow
-    spread = scale * np.sqrt(mean_square(scores / scale[:, None] - (mean > 0)[:, None]))
-    return CrossValidation(mean, spread / np.sqrt(k - 1))
+class SealedTestSet:
+    """A test set that keeps its points to itself and counts how often it is consulted."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        self._x, self._y = checks.rows("x", x).copy(), checks.vector("y", y).copy()
+        checks.same_length(self._x, self._y)
+        self.uses = 0
+
+    def score(self, model: Model) -> float:
+        """The model's mean squared error on the sealed points."""
+        error = float(mean_square(checks.predict("model", model, self._x) - self._y))
+        self.uses += 1
+        return error
+
+    def __repr__(self) -> str:
+        times = {0: "never used", 1: "used once"}.get(self.uses, f"used {self.uses} times")
+        advice = ": if a score guided a choice, it is now a validation set" if self.uses > 1 else ""
+        return f"A test set of {len(self._x)} points, {times}{advice}"
+
+
+# The rest is bookkeeping, and shortcuts that give the same numbers sooner.
 
 
 def fold_numbers(n: int, k: int) -> Array:
@@ -64,46 +108,39 @@ def fewest_distinct(x: Array, k: int) -> int:
     return len(first) - int(np.bincount(first[first == last], minlength=1).max())
 
 
-def fold_errors(x: Array, y: Array, max_degree: int, k: int) -> Array:
-    """Each fold's held-out error, by sample (the rows of x and y), degree and fold."""
-    samples, n = x.shape
-    if k == n:
-        # Leaving a point out divides its residual by 1 − leverage, so one fit serves them all.
-        basis = orthonormal_basis(x, max_degree)
-        slack = 1 - np.tri(max_degree + 1) @ basis.values**2
-        residuals = (basis.fits(y) - y[:, None]) / np.maximum(slack, SAFE_SLACK)
-        scores, refit = mean_square(residuals[..., None]), slack[:, -1] < SAFE_SLACK
-    else:
-        scores, refit = np.empty((samples, max_degree + 1, k)), np.ones((samples, k), bool)
-    rows, folds = np.nonzero(refit)
-    starts, sizes = folds * (n // k) + np.minimum(folds, n % k), n // k + (folds < n % k)
-    per_batch = max(1, BATCH // (n * (max_degree + 1)))
-    for size in set(sizes.tolist()):
-        alike = np.flatnonzero(sizes == size)
-        for batch in (alike[i : i + per_batch] for i in range(0, len(alike), per_batch)):
-            # Rotate each sample so that the held-out fold comes first.
-            points = rows[batch, None], (starts[batch, None] + np.arange(n)) % n
-            xs, ys = x[points], y[points]
-            basis = orthonormal_basis(xs[:, size:], max_degree)
-            misses = basis.fits(ys[:, size:], basis.at(xs[:, :size])) - ys[:, None, :size]
-            scores[rows[batch], :, folds[batch]] = mean_square(misses)
-    return scores
+def splits(n: int, k: int, cost: int) -> Iterator[tuple[Array, Array]]:
+    """The positions in each fold, and of the rest. Folds of one size come stacked, as rows."""
+    size, larger = divmod(n, k)
+    border = larger * (size + 1)
+    for folds in np.arange(border).reshape(-1, size + 1), np.arange(border, n).reshape(-1, size):
+        for held in batches(folds, cost):
+            yield held, others(held, n)
 
 
-class SealedTestSet:
-    """A test set that keeps its points to itself and counts how often it is consulted."""
+def others(held: Array, n: int) -> Array:
+    """For each row of neighbouring positions, all the other positions below n."""
+    rest = np.arange(n - held.shape[1])
+    return rest + held.shape[1] * (rest >= held[:, :1])
 
-    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        self._x, self._y = checks.paired(x, y)
-        self.uses = 0
 
-    def score(self, model: Function) -> float:
-        """The model's mean squared error on the sealed points."""
-        error = float(mean_square(checks.evaluate("model", model, self._x) - self._y))
-        self.uses += 1
-        return error
+def batches(jobs: Array, cost: int) -> Iterator[Array]:
+    """The jobs, as many at a time as BATCH allows when each needs `cost` numbers."""
+    count = max(1, BATCH // cost)
+    return (jobs[start : start + count] for start in range(0, len(jobs), count))
 
-    def __repr__(self) -> str:
-        times = {0: "never used", 1: "used once"}.get(self.uses, f"used {self.uses} times")
-        advice = ": if a score guided a choice, it is now a validation set" if self.uses > 1 else ""
-        return f"A test set of {len(self._x)} points, {times}{advice}"
+
+def leave_one_out_errors(x: Array, y: Array, max_degree: int) -> Array:
+    """Leaving a point out divides its residual by 1 − leverage, so one fit serves them all."""
+    shape, n = (*x.shape[:-1], max_degree + 1, x.shape[-1]), x.shape[-1]
+    x, y = x.reshape(-1, n), y.reshape(-1, n)
+    basis = orthonormal_basis(x, max_degree)
+    slack = 1 - np.tri(max_degree + 1) @ basis.values**2
+    misses = (basis.fits(y) - y[:, None]) / np.maximum(slack, SAFE_SLACK)
+    errors = mean_square(misses[..., None])
+    # Where that division is unsafe, refit after all.
+    for unsafe in batches(np.argwhere(slack[:, -1] < SAFE_SLACK), cost=n * (max_degree + 1)):
+        sample, point = unsafe[:, :1], unsafe[:, 1:]
+        held, rest = (sample, point), (sample, others(point, n))
+        refits = held_out_errors(x[rest], y[rest], x[held], y[held], max_degree)
+        errors[sample[:, 0], :, point[:, 0]] = refits
+    return errors.reshape(shape)

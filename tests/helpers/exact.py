@@ -16,13 +16,17 @@ def floats(matrix):
 
 
 def predict(x, y, degree, x_new, penalty=0):
+    return floats(precise(x, y, degree, x_new, penalty))[:, 0]
+
+
+def precise(x, y, degree, x_new, penalty=0):
     low, high = mp.mpf(float(min(x))), mp.mpf(float(max(x)))
     train, new = (
         powers([(2 * mp.mpf(float(v)) - low - high) / ((high - low) or 2) for v in xs], degree)
         for xs in (x, x_new)
     )
     gram = train.T * train + mp.diag([0] + [penalty] * degree)
-    return floats(new * mp.lu_solve(gram, train.T * mp.matrix([float(v) for v in y])))[:, 0]
+    return new * mp.lu_solve(gram, train.T * mp.matrix([float(v) for v in y]))
 
 
 def smoother(x, degree, x_new):

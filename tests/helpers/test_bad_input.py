@@ -5,9 +5,18 @@ import sys
 import numpy as np
 import pytest
 
-from helpers import bias_variance, cross_validate, cubic, degree_sweep, fit_polynomial, true_error
+from helpers import (
+    bias_variance,
+    chapter_data,
+    cross_validate,
+    cubic,
+    degree_sweep,
+    fit_polynomial,
+    true_error,
+)
 
 X, Y = [0, 1, 2, 3, 4, 5], [1, 0, 2, 1, 3, 2]
+MANY = np.arange(200_000.0)
 NAN, INF = [0, 1, np.nan, 3, 4, 5], [0, 1, 2, 3, 4, np.inf]
 
 
@@ -32,10 +41,25 @@ NAN, INF = [0, 1, np.nan, 3, 4, 5], [0, 1, 2, 3, 4, np.inf]
         (fit_polynomial, (X, Y, "2"), "degree must be a finite number"),
         (fit_polynomial, (X, Y, 6), "degree=6 needs 7 distinct inputs, but x has only 6"),
         (fit_polynomial, ([1, 1, 2, 2], Y[:4], 2), "x has only 2"),
-        (fit_polynomial, ([0, 1e-20, 1], Y[:3], 2), "too close together to determine degree 2"),
+        (fit_polynomial, ([0, 1e-320, 1], Y[:3], 2), "too close together to determine degree 2"),
         (fit_polynomial, (X, Y, 1, -1), "penalty must not be negative"),
         (fit_polynomial, (X, Y, 1, np.nan), "penalty must be a finite"),
         (fit_polynomial, (X, Y, 10**6, 1), "degree must be at most 2,000"),
+        (
+            fit_polynomial,
+            (np.arange(99), np.arange(99) % 2, 60, 1e-30),
+            "1e-30 is too small",
+        ),
+        (fit_polynomial, (MANY, MANY, 2000), "200,000 points needs too much memory"),
+        (fit_polynomial, (MANY, MANY, 2000, 1), "needs too much memory"),
+        (fit_polynomial(X, Y, 2000, 1), (MANY,), "needs too much memory"),
+        (degree_sweep, (MANY, MANY, X, Y, 2000), "needs too much memory"),
+        (bias_variance, (MANY, X, cubic, 0.1, 2000), "needs too much memory"),
+        (cross_validate, (MANY, MANY, 2000), "needs too much memory"),
+        (chapter_data, (cubic, 0), "sample_size must be between 1 and 10,000,000"),
+        (chapter_data, (cubic, 20, -1), "noise must not be negative"),
+        (chapter_data, (cubic, 20, 0.1, 0.5), "seed must be a whole number"),
+        (chapter_data, (np.log,), r"target\(x\) must be finite"),
         (fit_polynomial(X, Y, 5), ([np.nan],), "x_new must be finite"),
         (fit_polynomial(X, Y, 5), ([1e100],), "overflows"),
         (fit_polynomial(X, Y, 5, 1), ([1e100],), "overflows"),
@@ -65,8 +89,41 @@ def test_the_error_names_the_cause(function, arguments, message):
         function(*arguments)
 
 
+@pytest.mark.parametrize(
+    "function, arguments",
+    [
+        (fit_polynomial, (X, Y, 2)),
+        (fit_polynomial, (X, Y, 2, 1)),
+        (fit_polynomial(X, Y, 2), (X,)),
+        (degree_sweep, (X, Y, X, Y, 2)),
+        (bias_variance, (X, X, cubic, 0.1, 2)),
+        (cross_validate, (X, Y, 2)),
+    ],
+)
+def test_a_machine_short_of_memory_says_what_to_do(function, arguments, monkeypatch):
+    def refuse(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(np, "ones", refuse)
+    with pytest.raises(ValueError, match="too little memory: use fewer points"):
+        function(*arguments)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.longdouble, np.int8, np.uint64])
+def test_numbers_of_any_width_give_the_same_result(kind):
+    x, y, one, two = np.array(X, kind), np.array(Y, kind), kind(1), kind(2)
+    assert fit_polynomial(x, y, two, one)(one) == fit_polynomial(X, Y, 2, 1)(1)
+    assert bias_variance(x, x, cubic, two, two).noise == 4
+    assert true_error(cubic, cubic, two, one) == 4
+    assert (
+        chapter_data(cubic, two, one, one).y_train == chapter_data(cubic, 2, 1, 1).y_train
+    ).all()
+    assert (cross_validate(x, y, one, two, one).mean == cross_validate(X, Y, 1, 2, 1).mean).all()
+
+
 def test_importing_helpers_loads_numpy_alone():
     code = "import sys, helpers; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded
-    assert not {"matplotlib", "ipywidgets", "pandas", "IPython", "scipy"} & set(loaded)
+    assert not {"matplotlib", "ipywidgets", "pandas", "IPython", "scipy", "sklearn"} & set(loaded)

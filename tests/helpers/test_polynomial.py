@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,7 +8,8 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 
 from helpers import chapter_data, cubic, degree_sweep, fit_polynomial, true_error
-from helpers.numerics.data import TARGETS, draw_data
+from helpers.numerics.data import TARGETS
+from helpers.numerics.polynomial import weight_size
 from tests.helpers import exact
 
 DATA = chapter_data()
@@ -81,6 +84,35 @@ def test_ridge_against_scikit_learn():
     assert_allclose(fit_polynomial(x, y, 25, 0.1)(x), Ridge(0.1).fit(powers, y).predict(powers))
 
 
+@pytest.mark.parametrize("degree, penalty", [(0, 0), (3, 0), (19, 0), (0, 1), (8, 0.1)])
+@pytest.mark.parametrize("offset, scale", [(0, 1), (2000, 30)])
+def test_the_weights_are_in_the_callers_units(degree, penalty, offset, scale):
+    x, grid = offset + scale * DATA.x_train, offset + scale * np.linspace(-1, 1, degree + 1)
+    values = exact.precise(x, DATA.y_train, degree, grid, penalty)
+    with exact.mp.workdps(400):
+        expected = exact.floats(exact.mp.lu_solve(exact.powers(grid, degree), values))[:, 0]
+    model = fit_polynomial(x, DATA.y_train, degree, penalty)
+    model.weights[:] = 0  # a copy
+    assert_allclose(model.weights, expected, rtol=1e-9)
+
+
+def test_the_size_of_the_weights_is_on_the_penalized_scale():
+    x = np.array([10.0, 15, 20])  # mapped to −1, 0 and 1
+    assert_allclose(weight_size(x, np.array([8.0, 7, 14]), 2, 0), 5)  # 7 + 3t + 4t²
+    assert_allclose(weight_size(x, np.array([-3.0, 0, 3]), 1, 1), 2)
+
+
+@pytest.mark.parametrize("penalty", [0, 0.1])
+def test_a_model_pickles_without_its_data(penalty):
+    x, y = np.random.default_rng(0).normal(size=(2, 10_000))
+    model = fit_polynomial(x, y, 10, penalty)
+    before, saved = model(DATA.x_test), pickle.dumps(model)
+    x[:] = y[:] = 0
+    assert len(saved) < 1000
+    assert (pickle.loads(saved)(DATA.x_test) == before).all()
+    assert (model(DATA.x_test) == before).all()
+
+
 def test_a_model_keeps_the_shape_of_its_input():
     model = fit_polynomial([0, 1, 2], [1, 3, 5], 1.0)
     assert model(3) == pytest.approx(7) and np.ndim(model(3)) == 0
@@ -96,13 +128,19 @@ def test_true_error_against_integration(name, degree, shift):
     assert_allclose(true_error(model, target, 0.3, shift), float(integral) / 2 + 0.09, rtol=1e-9)
 
 
+def test_the_chapters_data_on_another_target():
+    data = chapter_data(target=np.abs, sample_size=20, noise=0.3, seed=0)
+    assert_allclose(data.y_test - np.abs(DATA.x_test), 3 * (DATA.y_test - cubic(DATA.x_test)))
+    assert not np.isin(chapter_data(seed=1).x_train, DATA.x_train).any()
+
+
 @pytest.mark.parametrize("seed", [0, 1])
 def test_each_setting_changes_one_thing(seed):
-    small, large, huge = (draw_data(cubic, n, 0.1, seed) for n in (10, 50, 200))
+    small, large, huge = (chapter_data(cubic, n, 0.1, seed) for n in (10, 50, 200))
     assert_allclose(large.y_train[:10], small.y_train)
     assert_allclose(huge.y_train[:50], large.y_train)
     assert_allclose(huge.y_test, small.y_test)
-    noisy = draw_data(cubic, 50, 0.3, seed)
+    noisy = chapter_data(cubic, 50, 0.3, seed)
     truth = cubic(large.x_train)
     assert_allclose(noisy.y_train - truth, 3 * (large.y_train - truth))
     assert not np.isin(huge.x_train, huge.x_test).any()

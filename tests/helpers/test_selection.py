@@ -62,3 +62,11 @@ def test_the_sealed_test_set_counts():
     assert sealed.score(lambda x: x) == 5 and "used once" in repr(sealed)
     sealed.score(np.abs)
     assert sealed.uses == 2 and "validation set" in repr(sealed)
+
+
+def test_the_sealed_test_set_keeps_its_own_copy():
+    x, y = np.array([0.0, 1]), np.array([1.0, 4])
+    sealed = SealedTestSet(x, y)
+    x[:] = y[:] = 0
+    assert sealed.score(lambda x: np.multiply(x, 2, out=x)) == 2.5
+    assert sealed.score(lambda x: x) == 5
