@@ -16,7 +16,7 @@ from itertools import pairwise
 import numpy as np
 
 from helpers.numerics import checks
-from helpers.numerics.checks import Array
+from helpers.numerics.checks import Array, InputError
 
 ORTHONORMAL = 3e-14  # how far from 0 or 1 rounding may leave two polynomials' dot product
 
@@ -76,7 +76,7 @@ def spread_products(x: Array, degree: int) -> tuple[Products, Array]:
         scales[..., d] = row.take(peak)
         row /= scales[..., d, None]
     if not (np.abs(scales) >= np.finfo(float).tiny).all():
-        raise ValueError(f"the inputs x lie too close together to determine degree {degree}")
+        raise InputError(f"the inputs x lie too close together to determine degree {degree}")
     return Products(roots, checks.representable(scales)), table
 
 

@@ -13,6 +13,10 @@ HIGHEST_DEGREE = 2000  # time grows with its square, so a slip of the finger cou
 MOST_NUMBERS = 200_000_000  # in a table of points by features: 1.6 GB
 
 
+class InputError(ValueError):
+    """A refusal of what the caller gave us, as opposed to a fault of our own."""
+
+
 class Estimator(Protocol):
     def predict(self, x: Array, /) -> ArrayLike: ...
 
@@ -27,13 +31,13 @@ def finite(name: str, values: ArrayLike) -> Array:
             raise TypeError("complex numbers and dates are not real numbers")
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must hold real numbers: {error}") from None
+        raise InputError(f"{name} must hold real numbers: {error}") from None
     if np.ma.is_masked(values):
-        raise ValueError(f"{name} holds masked values: drop them first")
+        raise InputError(f"{name} holds masked values: drop them first")
     if not np.isfinite(array).all():
         position = np.flatnonzero(~np.isfinite(array))[0]
         kind = "NaN" if np.isnan(array.flat[position]) else "infinity"
-        raise ValueError(f"{name} must be finite, but holds {kind} at position {position}")
+        raise InputError(f"{name} must be finite, but holds {kind} at position {position}")
     return array
 
 
@@ -50,9 +54,9 @@ def labels(name: str, values: ArrayLike) -> Array:
 def vector(name: str, values: ArrayLike, kind: Kind = finite) -> Array:
     array = kind(name, values)
     if array.size == 0:
-        raise ValueError(f"{name} is empty")
+        raise InputError(f"{name} is empty")
     if array.ndim != 1:
-        raise ValueError(f"{name} must be one-dimensional, but has shape {array.shape}")
+        raise InputError(f"{name} must be one-dimensional, but has shape {array.shape}")
     return array
 
 
@@ -60,15 +64,15 @@ def rows(name: str, values: ArrayLike) -> Array:
     """Inputs with one number for each point, or one row of numbers."""
     array = finite(name, values)
     if array.size == 0:
-        raise ValueError(f"{name} is empty")
+        raise InputError(f"{name} is empty")
     if array.ndim not in (1, 2):
-        raise ValueError(f"{name} must have a row for each point, but has shape {array.shape}")
+        raise InputError(f"{name} must have a row for each point, but has shape {array.shape}")
     return array
 
 
 def same_length(x: Array, y: Array, suffix: str = "") -> None:
     if len(x) != len(y):
-        raise ValueError(f"x{suffix} and y{suffix} differ in length: {len(x)} and {len(y)}")
+        raise InputError(f"x{suffix} and y{suffix} differ in length: {len(x)} and {len(y)}")
 
 
 def paired(x: ArrayLike, y: ArrayLike, suffix: str = "") -> tuple[Array, Array]:
@@ -83,46 +87,46 @@ def non_negative(name: str, value: Any) -> float:
             int(value) if isinstance(value, np.integer) else float(value)
         )  # float32 ends at 3e38
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e150:
-        raise ValueError(f"{name} must be a finite number below 1e150, not {value!r}")
+        raise InputError(f"{name} must be a finite number below 1e150, not {value!r}")
     if value < 0:
-        raise ValueError(f"{name} must not be negative, but is {value}")
+        raise InputError(f"{name} must not be negative, but is {value}")
     return float(value)
 
 
 def whole(name: str, value: Any) -> int:
     if not non_negative(name, value).is_integer():
-        raise ValueError(f"{name} must be a whole number, not {value}")
+        raise InputError(f"{name} must be a whole number, not {value}")
     return int(value)
 
 
 def between(name: str, value: Any, low: int, high: int) -> int:
     if not low <= whole(name, value) <= high:
-        raise ValueError(f"{name} must be between {low:,} and {high:,}, not {value}")
+        raise InputError(f"{name} must be between {low:,} and {high:,}, not {value}")
     return int(value)
 
 
 def folds(k: Any, points: int) -> int:
     if not 2 <= whole("k", k) <= points:
-        raise ValueError(f"k must be between 2 and the number of points ({points}), not {k}")
+        raise InputError(f"k must be between 2 and the number of points ({points}), not {k}")
     return int(k)
 
 
 def degree(name: str, value: Any) -> int:
     if whole(name, value) > HIGHEST_DEGREE:
-        raise ValueError(f"{name} must be at most {HIGHEST_DEGREE:,}, not {value}")
+        raise InputError(f"{name} must be at most {HIGHEST_DEGREE:,}, not {value}")
     return int(value)
 
 
 def determined(name: str, degree: int, distinct: int, where: str) -> None:
     if degree >= distinct:
-        raise ValueError(
+        raise InputError(
             f"{name}={degree} needs {degree + 1} distinct inputs, but {where} has only {distinct}"
         )
 
 
 def affordable(degree: int, points: int) -> None:
     if (degree + 1) * points > MOST_NUMBERS:
-        raise ValueError(
+        raise InputError(
             f"degree {degree:,} on {points:,} points needs too much memory: "
             f"points × (degree + 1) must be at most {MOST_NUMBERS:,}"
         )
@@ -134,7 +138,7 @@ def within_memory() -> Iterator[None]:
     try:
         yield
     except MemoryError:
-        raise ValueError("there is too little memory: use fewer points or a lower degree") from None
+        raise InputError("there is too little memory: use fewer points or a lower degree") from None
 
 
 def as_function(model: Any, name: str = "model") -> Function:
@@ -142,7 +146,7 @@ def as_function(model: Any, name: str = "model") -> Function:
     if callable(model):
         return model
     if not hasattr(model, "predict"):
-        raise ValueError(
+        raise InputError(
             f"{name} must be a function of x or a fitted estimator, not {type(model).__name__}"
         )
 
@@ -162,12 +166,12 @@ def predict(name: str, model: Model, x: Array, kind: Kind = finite) -> Array:
             result = function(x.copy())
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
-        raise ValueError(f"{name} failed on an array of inputs ({cause})") from error
+        raise InputError(f"{name} failed on an array of inputs ({cause})") from error
     if result is None:
-        raise ValueError(f"{name} returned None: is a `return` missing?")
+        raise InputError(f"{name} returned None: is a `return` missing?")
     values = kind(f"{name}(x)" if name.isidentifier() else f"the output of {name}", result)
     if values.shape not in {(), (len(x),)}:
-        raise ValueError(f"{name} must return one value per input, not shape {values.shape}")
+        raise InputError(f"{name} must return one value per input, not shape {values.shape}")
     return np.broadcast_to(values, len(x))
 
 
@@ -184,5 +188,5 @@ def mean_square(errors: Array) -> Array:
 
 def representable(values: Array) -> Array:
     if not np.isfinite(values).all():
-        raise ValueError("the result overflows: use a lower degree, nearer x or smaller y")
+        raise InputError("the result overflows: use a lower degree, nearer x or smaller y")
     return values

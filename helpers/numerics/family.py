@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.numerics import checks
-from helpers.numerics.checks import Array, Function, mean_square
+from helpers.numerics.checks import Array, Function, InputError, mean_square
 from helpers.numerics.data import draw_samples
 from helpers.numerics.decomposition import Decomposition
 from helpers.numerics.polynomial import Sweep
@@ -41,7 +41,7 @@ class Family:
 
     def __init__(self, model: Any, /, *, loss: str | None = None, **parameter: Iterable) -> None:
         if len(parameter) != 1:
-            raise ValueError(
+            raise InputError(
                 "Family needs exactly one parameter and its values, such as max_depth=[1, 2, 3], "
                 f"but got {', '.join(parameter) or 'none'}"
             )
@@ -50,7 +50,7 @@ class Family:
         self._model = _checked(model, self.parameter, self.values[0])
         self.loss = _usual_loss(model) if loss is None else loss
         if self.loss not in ("squared", "0-1"):
-            raise ValueError(f'loss must be "squared" or "0-1", not {loss!r}')
+            raise InputError(f'loss must be "squared" or "0-1", not {loss!r}')
 
     def __repr__(self) -> str:
         name = getattr(self._model, "__name__", type(self._model).__name__)
@@ -68,9 +68,9 @@ class Family:
             else:
                 model = self._model(x.copy(), y.copy(), **setting)
         except Exception as error:
-            raise ValueError(f"{name} failed to fit ({type(error).__name__}: {error})") from error
+            raise InputError(f"{name} failed to fit ({type(error).__name__}: {error})") from error
         if model is None:
-            raise ValueError(f"{name} returned None, not a function of x: is a `return` missing?")
+            raise InputError(f"{name} returned None, not a function of x: is a `return` missing?")
         kind = checks.finite if self.loss == "squared" else checks.labels
         return lambda x_new: checks.predict(name, model, np.atleast_1d(x_new), kind)
 
@@ -119,7 +119,7 @@ class Family:
         On average the bias² is too high by the variance over `draws`.
         """
         if self.loss != "squared":
-            raise ValueError("bias² and variance add up only for the squared loss, not for 0-1")
+            raise InputError("bias² and variance add up only for the squared loss, not for 0-1")
         x_train, x_test = checks.rows("x_train", x_train), checks.rows("x_test", x_test)
         _same_columns(x_train, x_test)
         noise = checks.non_negative("noise", noise)
@@ -144,7 +144,7 @@ class Family:
         if self.loss == "squared":
             return float(mean_square(predictions - y))
         if isinstance(predictions[0], str) != isinstance(y[0], str):
-            raise ValueError("the predictions and the labels mix text with numbers")
+            raise InputError("the predictions and the labels mix text with numbers")
         return float(np.mean(predictions != y))
 
 
@@ -167,20 +167,20 @@ def _usual_loss(model: Any) -> str:
 
 def _listed(name: str, values: Any) -> tuple:
     if isinstance(values, str | set) or not np.iterable(values):
-        raise ValueError(f"{name} must list its values, least capacity first, not be {values!r}")
+        raise InputError(f"{name} must list its values, least capacity first, not be {values!r}")
     plain = (value.item() if isinstance(value, np.generic) else value for value in values)
     listed = tuple(islice(plain, MOST_VALUES + 1))
     if not 1 <= len(listed) <= MOST_VALUES:
-        raise ValueError(f"{name} must list between 1 and {MOST_VALUES:,} values")
+        raise InputError(f"{name} must list between 1 and {MOST_VALUES:,} values")
     return listed
 
 
 def _checked(model: Any, name: str, value: Any) -> Any:
     """The model, once it is known to take the parameter."""
     if isinstance(model, type) and _is_estimator(model):
-        raise ValueError(f"the model is a class: write {model.__name__}(), with the brackets")
+        raise InputError(f"the model is a class: write {model.__name__}(), with the brackets")
     if not (_is_estimator(model) or callable(model)):
-        raise ValueError(
+        raise InputError(
             f"the model must have fit, predict and set_params, or be a function of x, y and {name}"
             f": {type(model).__name__} is neither"
         )
@@ -190,11 +190,11 @@ def _checked(model: Any, name: str, value: Any) -> Any:
         else:
             inspect.signature(model).bind("x", "y", **{name: value})
     except (TypeError, ValueError, AttributeError) as error:
-        raise ValueError(f"the model does not take {name} as its parameter: {error}") from None
+        raise InputError(f"the model does not take {name} as its parameter: {error}") from None
     return model
 
 
 def _same_columns(x_train: Array, x_test: Array) -> None:
     train, test = x_train[0].size, x_test[0].size
     if train != test:
-        raise ValueError(f"x_train and x_test differ in their columns: {train} and {test}")
+        raise InputError(f"x_train and x_test differ in their columns: {train} and {test}")

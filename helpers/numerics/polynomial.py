@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from helpers.numerics import checks
 from helpers.numerics.basis import Products, orthonormal_basis, powers, spread_products
-from helpers.numerics.checks import Array, mean_square
+from helpers.numerics.checks import Array, InputError, mean_square
 
 
 @checks.within_memory()
@@ -45,7 +45,7 @@ def ridge(features: Array, y: Array, penalty: float) -> Array:
     q, r = np.linalg.qr(np.vstack([features, pulls]))  # unlike lstsq, QR drops no singular value
     weights = np.linalg.solve(r, y @ q[: len(y)])
     if np.abs(weights).sum() > 1e11 * np.abs(y).max():  # they would cancel in all but five digits
-        raise ValueError(
+        raise InputError(
             f"penalty={penalty:g} is too small to compute at this degree: use a larger one, or 0"
         )
     return weights

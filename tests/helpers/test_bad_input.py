@@ -14,6 +14,7 @@ from helpers import (
     fit_polynomial,
     true_error,
 )
+from helpers.numerics.checks import InputError
 
 X, Y = [0, 1, 2, 3, 4, 5], [1, 0, 2, 1, 3, 2]
 MANY = np.arange(200_000.0)
@@ -85,7 +86,7 @@ NAN, INF = [0, 1, np.nan, 3, 4, 5], [0, 1, 2, 3, 4, np.inf]
     ],
 )
 def test_the_error_names_the_cause(function, arguments, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         function(*arguments)
 
 
@@ -105,7 +106,7 @@ def test_a_machine_short_of_memory_says_what_to_do(function, arguments, monkeypa
         raise MemoryError
 
     monkeypatch.setattr(np, "ones", refuse)
-    with pytest.raises(ValueError, match="too little memory: use fewer points"):
+    with pytest.raises(InputError, match="too little memory: use fewer points"):
         function(*arguments)
 
 

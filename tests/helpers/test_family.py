@@ -15,6 +15,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import helpers
 from helpers import Family, SealedTestSet, chapter_data, cubic, fit_polynomial, true_error
+from helpers.numerics.checks import InputError
 
 DATA = chapter_data(sample_size=43, noise=0.5)
 X, Y = DATA.x_train, DATA.y_train
@@ -170,5 +171,5 @@ def sweep_of(fit):
     ],
 )
 def test_the_error_names_the_cause(mistake, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         mistake()
