@@ -3,33 +3,44 @@
 `python -m classroom.homework.editions` rewrites the practice copies in notebooks/homework.
 """
 
-import re
 from copy import deepcopy
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
 
 from assignments.homework import HANDOUT_FORMAT
-from assignments.loading import ASSIGNMENTS
+from assignments.loading import ASSIGNMENTS, folder_of
+from classroom.homework.regions import MARK_SCHEME, SOLUTION, Region, has, regions
 from classroom.saving import save
 
-BODY = re.compile(r"^( +)### BEGIN SOLUTION\n(.*?)^ +### END SOLUTION$", re.M | re.S)
-VALUE = re.compile(r"^(\w+) = (.*)  # SOLUTION$", re.M)
-CHECK = re.compile(r'homework\.check\("(\w+)"')
 TEXT_STUB = "YOUR ANSWER HERE"
+CODE_STUB = "raise NotImplementedError  # your code here"
+TESTS_STUB = "# Hidden tests run here when your work is marked."
+SETUP = "loads-homework"  # the tag that `read_master` gives to the cell that loads the checks
+FRAME = {cell.id: cell for cell in nbformat.read(Path(__file__).with_name("frame.ipynb"), 4).cells}
 
 
 def master(name: str) -> NotebookNode:
-    text = (files("assignments") / name / f"{name}.ipynb").read_text("utf-8")
-    return nbformat.reads(text, as_version=4)
+    """One of our own masters, as it is stored."""
+    return nbformat.read(folder_of(name) / f"{name}.ipynb", as_version=4)
 
 
 def role(cell: NotebookNode) -> NotebookNode:
     """nbgrader's record of a cell: `solution` for an answer, `grade` if it carries marks."""
     return cell.metadata.get("nbgrader", {})
+
+
+def is_automatic(cell: NotebookNode) -> bool:
+    return bool(role(cell).get("grade") and not role(cell).get("solution"))
+
+
+def tagged(cell: NotebookNode, *tags: str) -> bool:
+    return bool(set(tags) & set(cell.metadata.get("tags", [])))
 
 
 def practice(assignment: str) -> NotebookNode:
@@ -39,7 +50,7 @@ def practice(assignment: str) -> NotebookNode:
     notebook.cells = [_blank(cell) for cell in notebook.cells]
     for cell in notebook.cells:
         question = cell.id.partition("-")[0]
-        if _tagged(cell, "worked"):
+        if tagged(cell, "worked"):
             code = solved[f"{question}-answer"]
             lead = (
                 "This line looks up the answer for your data:\n\n"
@@ -49,78 +60,77 @@ def practice(assignment: str) -> NotebookNode:
             cell.source = _folded(
                 "Worked solution", f"{cell.source}\n\n{lead}```python\n{code}\n```"
             )
-        elif _tagged(cell, "rubric"):
+        elif tagged(cell, "rubric"):
             cell.source = _folded("Mark it yourself", f"> {solved[question]}\n\n{cell.source}")
         elif cell.id == "setup":
             cell.source = cell.source.replace('"checks.py"', f'"{assignment}"')
         cell.metadata = {}
-    notebook.cells.insert(_position(notebook, "setup"), _frame("practice-intro"))
+    at = [cell.id for cell in notebook.cells].index("setup")
+    notebook.cells.insert(at, _frame("practice-intro"))
     return notebook
 
 
-def handout(assignment: str, **fields: str) -> NotebookNode:
-    """For a class. The fields are `term`, `version` and the `packed` variants."""
-    notebook = _for_class(assignment, "handout-intro", fields)
-    kept = [cell for cell in notebook.cells if not _tagged(cell, "worked", "rubric")]
-    notebook.cells = [*map(_blank, kept), _frame("hand-in")]
+def handout(notebook: NotebookNode, assignment: str, term: str, packed: str) -> NotebookNode:
+    """For a class. `packed` holds the students' data, and is empty for a plain notebook."""
+    notebook = _for_class(notebook, assignment, term, packed, "handout-intro")
+    kept = [cell for cell in notebook.cells if not tagged(cell, "worked", "rubric")]
+    reminder = "Check that your ID is in the first cell. " if packed else ""
+    notebook.cells = [*map(_blank, kept), _frame("hand-in", reminder=reminder)]
     for cell in notebook.cells:
-        cell.metadata.deletable = False
-        cell.metadata.editable = cell.id == "student-id" or bool(role(cell).get("solution"))
+        is_answer = cell.id == "student-id" or bool(role(cell).get("solution"))
+        is_free = not (packed or role(cell)) and cell.metadata.get("editable", True)
+        cell.metadata.editable, cell.metadata.deletable = is_answer or is_free, False
     return notebook
 
 
-def solutions(assignment: str, watermark: str, **fields: str) -> NotebookNode:
+def solutions(
+    notebook: NotebookNode, assignment: str, term: str, packed: str, watermark: str
+) -> NotebookNode:
     """For the teacher. Only a cell with the watermark may look up an answer while it is marked."""
-    notebook = _for_class(assignment, "solutions-intro", fields)
-    notebook.cells = [_solved(cell, f"  # from the key {watermark}") for cell in notebook.cells]
+    notebook = _for_class(notebook, assignment, term, packed, "solutions-intro")
+    notebook.cells = [_solved(cell, watermark) for cell in notebook.cells]
     return notebook
 
 
-def marking(assignment: str) -> NotebookNode:
-    """What nbgrader runs, once a student's answers are in it: hidden checks, and the rubric."""
-    notebook = master(assignment)
-    cells = [_frame("marking-setup")]
-    for cell in map(_blank, notebook.cells):
-        if check := CHECK.match(cell.source):
-            cell.source = _frame("marking-check", name=check[1]).source
-            cell.metadata.question = check[1]
-        if not (_tagged(cell, "practice", "worked") or cell.id.endswith(("setup", "hints"))):
+def marking(notebook: NotebookNode) -> NotebookNode:
+    """What nbgrader runs, once a student's answers are in it: every test, and the rubrics."""
+    cells = [_frame("marking-setup") for cell in notebook.cells if tagged(cell, SETUP)]
+    for cell in notebook.cells:
+        is_hint = cell.cell_type == "markdown" and cell.id.endswith("-hints") and not role(cell)
+        if is_hint or tagged(cell, "practice", "worked", SETUP):
+            continue
+        cells.append(_solved(cell) if is_automatic(cell) else _blank(cell))
+        if "question" in cell.metadata:
+            cells[-1].source = _frame("marking-check", name=cell.metadata.question).source
+    return deepcopy(NotebookNode(notebook | {"cells": cells}))
+
+
+def _for_class(
+    notebook: NotebookNode, assignment: str, term: str, packed: str, intro: str
+) -> NotebookNode:
+    needs = version("generalization-notebooks")
+    cells = [_frame("student-id")] if packed else []
+    for cell in notebook.cells:
+        if tagged(cell, SETUP):
+            fields = {"assignment": assignment, "term": term, "packed": packed, "version": needs}
+            cells += [_frame(intro, **fields), _frame("handout-setup", **fields)]
+            cells[-1].metadata.jupyter = {"source_hidden": True}
+        elif not tagged(cell, "practice"):
             cells.append(cell)
-    notebook.cells = cells
-    return notebook
-
-
-def _for_class(assignment: str, intro: str, fields: dict[str, str]) -> NotebookNode:
-    notebook = master(assignment)
-    setup = _frame("handout-setup", assignment=assignment, **fields)
-    setup.metadata.jupyter = {"source_hidden": True}
-    at = _position(notebook, "setup")
-    notebook.cells[at : at + 1] = [_frame(intro, **fields), setup]
-    kept = [cell for cell in notebook.cells if not _tagged(cell, "practice")]
-    notebook.cells = [_frame("student-id"), *kept]
+    notebook = deepcopy(NotebookNode(notebook | {"cells": cells}))
     notebook.metadata.generalization = {
         "format": HANDOUT_FORMAT,
         "assignment": assignment,
-        "term": fields["term"],
-        "needs": fields["version"],
+        "term": term,
+        "needs": needs,
     }
     return notebook
 
 
 def _frame(cell_id: str, /, **fields: str) -> NotebookNode:
-    text = (files("classroom.homework") / "frame.ipynb").read_text("utf-8")
-    frame = nbformat.reads(text, as_version=4)
-    cell = frame.cells[_position(frame, cell_id)]
+    cell = deepcopy(FRAME[cell_id])
     cell.source = Template(cell.source).substitute(fields)
     return cell
-
-
-def _position(notebook: NotebookNode, cell_id: str) -> int:
-    return [cell.id for cell in notebook.cells].index(cell_id)
-
-
-def _tagged(cell: NotebookNode, *tags: str) -> bool:
-    return bool(set(tags) & set(cell.metadata.get("tags", [])))
 
 
 def _folded(summary: str, text: str) -> str:
@@ -128,19 +138,41 @@ def _folded(summary: str, text: str) -> str:
 
 
 def _blank(cell: NotebookNode) -> NotebookNode:
+    """As in nbgrader, an answer cell with no marked region is a solution from end to end."""
     cell = deepcopy(cell)
+    stub = CODE_STUB if cell.cell_type == "code" else TEXT_STUB
+
+    def shown(region: Region) -> str:
+        if region.target:
+            return f"{region.indent}{region.target} = ...  # your answer here"
+        return region.indent + stub if region.kind else region.text
+
+    if role(cell).get("solution") and not has(cell.source, SOLUTION):
+        cell.source = stub
+    else:
+        parts = (part for part in regions(cell.source) if part.kind in {"", SOLUTION})
+        cell.source = "\n".join(map(shown, parts))
+    if is_automatic(cell):
+        cell.source = cell.source.rstrip() or TESTS_STUB
     if cell.cell_type == "code":
-        cell.source = BODY.sub(r"\1raise NotImplementedError  # your code here", cell.source)
-        cell.source = VALUE.sub(r"\1 = ...  # your answer here", cell.source)
         cell.outputs, cell.execution_count = [], None
-    elif role(cell).get("solution"):
-        cell.source = TEXT_STUB
+    for name in list(cell.get("attachments", {})):
+        if f"attachment:{name}" not in unquote(cell.source):
+            del cell.attachments[name]
     return cell
 
 
-def _solved(cell: NotebookNode, comment: str = "") -> NotebookNode:
+def _solved(cell: NotebookNode, watermark: str = "") -> NotebookNode:
     cell = deepcopy(cell)
-    cell.source = VALUE.sub(rf"\1 = \2{comment}", BODY.sub(r"\2", cell.source)).strip()
+    comment = f"# from the key {watermark}"
+    cell.source = "\n".join(
+        f"{part.text}  {comment}" if watermark and part.target else part.text
+        for part in regions(cell.source)
+        if part.kind != MARK_SCHEME
+    ).strip("\n")
+    is_python = cell.cell_type == "code" and not cell.source.startswith("%%")
+    if watermark and is_python and role(cell).get("solution") and comment not in cell.source:
+        cell.source += f"\n{comment}"
     return cell
 
 

@@ -56,6 +56,10 @@ class Term:
         return self.folder / "nbgrader"
 
     @property
+    def assignments(self) -> list[str]:
+        return sorted(path.stem for path in (self.course / "source").glob("*/*.ipynb"))
+
+    @property
     def db_url(self) -> str:
         path = str(self.course / "gradebook.db")
         return URL.create("sqlite", database=path, query={"timeout": "60"}).render_as_string()

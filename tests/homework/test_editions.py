@@ -21,6 +21,7 @@ from assignments.loading import ASSIGNMENTS, FORMAT_1, Checks, folder_of
 from classroom.cli import main
 from classroom.homework import editions
 from classroom.homework.making import create_term
+from classroom.homework.sources import our_sources
 from helpers.practice import Homework
 from tests.homework import students
 
@@ -90,7 +91,7 @@ def test_the_marks_are_as_printed(name):
     assert (len(points), sum(points)) == (6, 20)
     assert "Six questions, 20 marks" in text
     assert students.cell(master, "q6-rubric").source.count("\n- ") == points[-1]
-    assert editions.CHECK.findall(text) == list(
+    assert re.findall(r'homework\.check\("(\w+)"', text) == list(
         Checks.read(folder_of(name) / "checks.py").questions
     )
 
@@ -143,8 +144,7 @@ def test_the_id_picks_the_data_whatever_its_case_and_spaces(small_term, run):
 
 def test_the_variants_depend_on_the_secret(small_term, tmp_path, monkeypatch):
     monkeypatch.setattr("classroom.homework.making.VARIANTS", 8)
-    monkeypatch.setattr("classroom.homework.making.ASSIGNMENTS", ASSIGNMENTS[:1])
-    other = create_term(tmp_path)
+    other = create_term(tmp_path, our_sources()[:1])
     mine, theirs = (
         {tuple(each["data"]["y_train"]) for each in term.variants(students.HW1)}
         for term in (small_term, other)
