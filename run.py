@@ -5,6 +5,7 @@ python3 run.py test|refresh|benchmark|homework|present|site [arguments]
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -26,13 +27,35 @@ TASKS = {  # name: (extra to install, module and arguments, folder to run in)
 }
 
 
+def forget_unfinished() -> None:
+    """Make pip install again whatever it was stopped in the middle of.
+
+    pip takes a package as installed once its .dist-info folder exists, which is early on. Its
+    last step is to list INSTALLER in that folder's RECORD. During an upgrade, it sets the old
+    folder aside under a name that starts with "~".
+    """
+    for info in packages("*"):
+        record = info / "RECORD"
+        finished = record.exists() and b".dist-info/INSTALLER," in record.read_bytes()
+        if not finished or info.name.startswith("~"):
+            for stamp in ENV.glob("installed*"):
+                stamp.unlink()
+            shutil.rmtree(info)
+
+
+def packages(name: str) -> list[Path]:
+    library = "Lib" if os.name == "nt" else "lib/*"
+    return list(ENV.glob(f"{library}/site-packages/{name}-*.dist-info"))
+
+
 def install(extra: str) -> None:
+    forget_unfinished()
     wanted = (ROOT / "requirements.txt").read_bytes() + (ROOT / "pyproject.toml").read_bytes()
     stamp = ENV / f"installed{extra}"
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {ENV}. This happens once and takes a few minutes.", flush=True)
-    if not any(PYTHON.parent.glob("pip*")):
+    if not packages("pip"):
         venv.create(ENV, with_pip=True, symlinks=os.name != "nt")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extra}"], cwd=ROOT):
         sys.exit("The installation failed: pip gives the reason above.")
@@ -44,7 +67,10 @@ if __name__ == "__main__":
         sys.exit("The course needs Python 3.11 or later.")
     arguments = sys.argv[1:]
     extra, command, folder = TASKS[arguments.pop(0)] if arguments and arguments[0] in TASKS else LAB
-    install(extra)
+    try:
+        install(extra)
+    except KeyboardInterrupt:
+        sys.exit("The installation was interrupted. Run the same command again to finish it.")
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the child's to handle
     sys.exit(subprocess.call([PYTHON, "-m", *command, *arguments], cwd=folder))
