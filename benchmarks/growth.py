@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from helpers.explorers.unknown_target import UnknownTarget
 
 from benchmarks.measure import header, milliseconds, row
 from benchmarks.sliders import move, positions
 from helpers import bias_variance, cross_validate, cubic, degree_sweep
-from helpers.explorers.unknown_target import UnknownTarget
 
 SWEEPS: dict[str, Callable] = {
     "degree_sweep": lambda x, y: degree_sweep(x, y, x, y, 19),

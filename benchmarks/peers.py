@@ -4,13 +4,13 @@ from typing import Any
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
+from helpers.figures.arrange import lay_out
+from helpers.figures.canvas import DPI, INCHES
+from helpers.figures.panel import Panel
 from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from helpers.explorers.frame import Explorer, State
-from helpers.figures.arrange import lay_out
-from helpers.figures.canvas import DPI, INCHES
-from helpers.figures.panel import Panel
 
 
 def slider(explorer: Explorer, name: str) -> Any:

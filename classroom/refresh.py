@@ -1,27 +1,28 @@
 """Run notebooks and save their outputs in a form that reads well with no kernel.
 
-A saved widget shows "model not found", and saved widget state makes GitHub refuse the notebook.
-So each explorer is saved as its question, its picture and its readout.
+Saved widget state makes GitHub refuse a notebook. So each explorer is saved as its question, its
+picture and its readout.
 """
 
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import nbformat
+from IPython import get_ipython
+from IPython.display import display
 from nbclient import NotebookClient
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
 
-from classroom.slide_style import SLIDE_STYLE
+from helpers.figures.picture import Picture
 
 LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
-WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+_PRELUDE = "import classroom.refresh as _refresh; _refresh.show_at_rest()"
 
 
 def executed(path: Path) -> NotebookNode:
@@ -32,35 +33,35 @@ def executed(path: Path) -> NotebookNode:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
+        extra_arguments=[f"--IPKernelApp.exec_lines={_PRELUDE}"],
         resources={"metadata": {"path": path.parent}},
     ).execute()
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(METADATA)
-    if any("slideshow" in cell.metadata for cell in notebook.cells):
-        notebook.metadata.update(SLIDE_STYLE)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [saved for output in cell.outputs for saved in _at_rest(output)]
     return notebook
 
 
-def _at_rest(output: NotebookNode) -> Iterator[NotebookNode]:
-    data = output.get("data", {})
-    if "image/png" in data:
-        data.pop("text/html", None)  # the same picture again
-    if data.pop(WIDGET, None) is None:
-        yield output
-        return
-    *question, readout = re.sub(r"([\\`*_$<\[])", r"\\\1", data["text/plain"]).splitlines()
+def show_at_rest() -> None:
+    """Make this kernel show pictures as PNG alone, and explorers without their widgets."""
+    shown: Any = get_ipython().display_formatter.ipython_display_formatter  # type: ignore[union-attr]
+    shown.for_type(Picture, _show_picture)
+    shown.for_type_by_name("helpers.explorers.frame", "Explorer", _show_explorer)
+
+
+def _show_picture(picture: Picture) -> None:
+    data, metadata = picture.flat_bundle()
+    display(data, metadata=metadata, raw=True)
+
+
+def _show_explorer(explorer: Any) -> None:
+    question, readout = (
+        re.sub(r"([\\`*_$<\[])", r"\\\1", words) for words in (explorer._question, explorer.readout)
+    )
     if question:
-        yield _markdown(f"**{' '.join(question)}**")
-    if "image/png" in data:
-        yield output
-    yield _markdown(readout)
-
-
-def _markdown(text: str) -> NotebookNode:
-    return new_output("display_data", {"text/markdown": text})
+        display({"text/markdown": f"**{question}**"}, raw=True)
+    if explorer._scene.panels:
+        _show_picture(Picture(explorer._scene))
+    display({"text/markdown": readout}, raw=True)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
 """The lessons' explorers. End a notebook cell with one, such as `UCurve(degree=3)`, to show it."""
 
-from helpers.explorers.bias_variance import BiasVariance, LearningCurves
-from helpers.explorers.double_descent import MoreData, PolynomialDescent, RandomFeatures
-from helpers.explorers.model_selection import ChoosingK, CrossValidation, Folds, Peeking
-from helpers.explorers.real_data import Cars, Forecast, Leakage
-from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
-from helpers.explorers.u_curve import Kernel, Ridge, ShuffledLabels, UCurve
-from helpers.explorers.your_data import YourData
+from importlib import import_module
+from typing import Any
 
-__all__ = [
+from helpers.explorers.own import explore
+from helpers.explorers.u_curve import UCurve
+
+__all__ = [  # noqa: F822
     "BiasVariance",
     "Cars",
     "ChoosingK",
@@ -30,4 +28,11 @@ __all__ = [
     "TwoErrors",
     "UCurve",
     "YourData",
+    "explore",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(import_module("helpers.old.explorers"), name)

@@ -1,76 +1,78 @@
-"""What a reader can set, and the widget that sets it."""
+"""What a reader can set. A control knows its stops, and nothing of how it is shown."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
+from math import isclose
 from typing import Any
 
-import ipywidgets as widgets
+import numpy as np
 
-from helpers.figures.style import power_of_ten
+from helpers.figures.numbers import exact
 from helpers.numerics import checks
 from helpers.numerics.data import TARGETS
-
-WHOLE_LABEL = {"description_width": "initial"}
 
 
 @dataclass(frozen=True)
 class Control:
     name: str
     value: Any
+    kind = "slider"
+
+    @property
+    def label(self) -> str:
+        return "K" if self.name == "k" else self.name.replace("_", " ")
 
     def checked(self, value: Any) -> Any:
         raise NotImplementedError
 
-    def widget(self) -> widgets.DOMWidget:
+    def stops(self, value: Any) -> list[tuple[str, Any]]:
+        """Each stop's label and value. One of them is always `value`, so that nothing snaps."""
         raise NotImplementedError
-
-    def show(self, widget: widgets.DOMWidget, value: Any) -> None:
-        widget.value = value
 
 
 @dataclass(frozen=True)
 class Slider(Control):
+    """It runs from `low` to `high`. Code may go from `least` to `most`, and between the steps."""
+
     low: float
     high: float
     step: float = 1
-    while_dragging: bool = True
+    most: float | None = None
+    least: float | None = None
 
     def checked(self, value: Any) -> float:
-        if isinstance(value, Real) and not self.low <= float(value) <= self.high:
-            raise ValueError(f"{self.name} must be from {self.low} to {self.high}, not {value}")
         check = checks.whole if isinstance(self.step, int) else checks.non_negative
-        return check(self.name, value)
+        least, most = self.low if self.least is None else self.least, self.most or self.high
+        if not least <= (value := check(self.name, value)) <= most:
+            raise ValueError(f"{self.name} must be from {least} to {most}, not {exact(value)}")
+        return value
 
-    def widget(self) -> widgets.DOMWidget:
-        kind = widgets.IntSlider if isinstance(self.step, int) else widgets.FloatSlider
-        span = {"min": self.low, "max": self.high, "step": self.step}
-        return kind(self.value, **span, continuous_update=self.while_dragging, style=WHOLE_LABEL)
+    def stops(self, value: float) -> list[tuple[str, Any]]:
+        count = round((self.high - self.low) / self.step) + 1
+        usual = [round(self.low + self.step * stop, 10) for stop in range(count)]
+        return [(f"{stop:.6g}", stop) for stop in sorted({*usual, value})]
 
 
 @dataclass(frozen=True)
 class Steps(Control):
-    """A slider over a list of values, each with its label."""
+    """A slider over a list of values, each with its label. Code may use only these."""
 
     labels: Mapping[Any, str]
-    kind = widgets.SelectionSlider
 
     def checked(self, value: Any) -> Any:
         for option in self.labels:
-            if option == value:
+            both_real = isinstance(option, float) and isinstance(value, float | np.floating)
+            if isclose(option, value, rel_tol=1e-7) if both_real else np.array_equal(option, value):
                 return option
         options = ", ".join(repr(option) for option in self.labels)
         raise ValueError(f"{self.name} must be one of {options}, not {value!r}")
 
-    def widget(self) -> widgets.DOMWidget:
-        options = [(label, value) for value, label in self.labels.items()]
-        return self.kind(options=options, value=self.value, style=WHOLE_LABEL)
+    def stops(self, value: Any) -> list[tuple[str, Any]]:
+        return [(label, option) for option, label in self.labels.items()]
 
 
 class Choice(Steps):
-    """A drop-down list. Unlike a slider, it may change the axes."""
-
-    kind = widgets.Dropdown
+    kind = "choice"
 
 
 class Target(Choice):
@@ -78,25 +80,18 @@ class Target(Choice):
 
     def __init__(self, value: str = "cubic", visible: bool = False) -> None:
         super().__init__("target", value, named(*TARGETS))
-        self.visible = visible
+        self.kind = "choice" if visible else "hidden"
 
     def checked(self, value: Any) -> Any:
         return value if callable(value) else super().checked(value)
 
-    def widget(self) -> widgets.DOMWidget:
-        widget = super().widget()
-        widget.layout.display = None if self.visible else "none"
-        return widget
-
-    def show(self, widget: widgets.DOMWidget, value: Any) -> None:
-        if callable(value) and value is not widget.value:
-            widget.options = [*widget.options[: len(TARGETS)], ("your own", value)]
-        widget.value = value
+    def stops(self, value: Any) -> list[tuple[str, Any]]:
+        return super().stops(value) + [("your own", value)] * callable(value)
 
 
 def named(*values: Any) -> dict[Any, str]:
-    return {value: str(value) for value in values}
+    return {value: getattr(value, "__name__", exact(value, 4)) for value in values}
 
 
 def powers_of_ten(lowest: int, highest: int) -> dict[float, str]:
-    return {float(f"1e{power}"): power_of_ten(power) for power in range(lowest, highest + 1)}
+    return named(*(float(f"1e{power}") for power in range(lowest, highest + 1)))

@@ -1,28 +1,41 @@
-"""What every explorer shares: controls, drawing, the readout, presets and the saved picture.
+"""What every explorer shares: settings, presets, and the picture that follows from them.
 
-An explorer states its `_controls`, its axes (`_layouts`), its numbers (`_compute`) and its marks
-(`_draw`). The last three see the controls' values as `now.degree`, `now.noise` and so on.
+An explorer states its `_controls` and `_presets`, and `_draw` turns the settings into a scene.
+This file is all that code calls. `events.py` answers a reader, and `view.py` makes the widgets.
 """
 
-import gc
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from functools import cached_property, partial
+from importlib.util import find_spec
 from os import PathLike
-from pathlib import Path
 from types import SimpleNamespace as State
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import ipywidgets as widgets
-from threadpoolctl import ThreadpoolController
-
-from helpers.explorers.controls import Choice, Control
-from helpers.explorers.view import View, close_earlier_run, widget_bundle
-from helpers.figures.canvas import PAGE_WIDTH, Canvas
-from helpers.figures.panel import Layout, Panel
+from helpers.explorers import events
+from helpers.explorers.controls import Control
+from helpers.explorers.dial import with_family
+from helpers.explorers.memory import Memory, Snapshot
+from helpers.figures.layout import PAGE_WIDTH
+from helpers.figures.picture import Picture
+from helpers.figures.scene import Scene
 from helpers.numerics import checks
+from helpers.numerics.data import TARGETS
+
+if TYPE_CHECKING:
+    from ipywidgets import Widget
+    from matplotlib.figure import Figure
+
+    from helpers.explorers.view import View
+
+Changes = Mapping[str, Any]
 
 # Our matrices are small, and on a shared or busy machine extra threads only wait for each other.
-_THREADS = ThreadpoolController()
+_one_thread: Any = nullcontext
+if find_spec("threadpoolctl"):
+    from threadpoolctl import ThreadpoolController
+
+    _one_thread = partial(ThreadpoolController().limit, limits=1)
 
 
 class Explorer:
@@ -30,46 +43,51 @@ class Explorer:
 
     _question: str
     _controls: Sequence[Control]
-    _presets: Mapping[str, Mapping[str, Any]] = {}
+    _presets: Mapping[str, Changes] = {}  # what each preset's button changes
+    _staging: Mapping[str, Changes] = {}  # what `.set(preset)` changes as well
+    _options: Changes = {}  # keywords that are fixed once it has opened, with their defaults
+    _state: Changes = {}  # what touch and play change, as it is at first
+    _per_sample: Sequence[str] = ("edits",)  # the state that a new sample or target forgets
+    _buttons: Sequence[str] = ("Reset", "New sample")
+    _rewind: Changes = {}  # where Play starts, when `_next` has nothing more to show
+    _pause = 150  # milliseconds between the steps of Play
 
     def __init__(self, preset: str | None = None, *, seed: int = 0, **opening: Any) -> None:
-        self._defaults = {control.name: control.value for control in self._controls}
-        self._opening = self._defaults | self._checked(
-            self._preset(preset) | opening | {"seed": seed}
-        )
-        self._values = dict(self._opening)
-        self._canvas: Canvas | None = None
-        self._laid_out_for: list | None = None
-        self._remembered: dict[str, tuple] = {}
-        self._problem: Exception | None = None
-        self._setting = False
-        self._inputs = {control.name: control.widget() for control in self._controls}
-        for name, widget in self._inputs.items():
-            widget.description = "K" if name == "k" else name.replace("_", " ")
-            widget.observe(lambda change, name=name: self._moved(name, change.new), "value")
-        actions = {"Reset": self.reset, "New sample": self.new_sample}
-        moments = {name: lambda name=name: self.set(name) for name in self._presets}
-        self._view = View(self._question, list(self._inputs.values()), actions, moments)
-        close_earlier_run(self)
-        self.reset()
+        self._options = {name: opening.pop(name, usual) for name, usual in self._options.items()}
+        if self._options.get("model") is not None:
+            self._controls = with_family(self._controls, self._options["model"])
+        self._defaults = {control.name: control.value for control in self._controls} | {"seed": 0}
+        self._presets = {
+            name: changes
+            for name, changes in self._presets.items()
+            if changes.keys() <= {*self._defaults, *self._state}
+        }
+        given = self._preset(preset) | self._checked(opening | {"seed": seed})
+        self._opening = self._defaults | dict(self._state) | given
+        self._now, self._framed = dict(self._opening), dict(self._opening)
+        self._memory, self._width, self._playing = Memory(), PAGE_WIDTH, False
+        self._refresh()
 
-    def _layouts(self, now: State) -> Sequence[Layout]:
+    def _draw(self, now: State) -> Scene:
+        """`now` holds the settings, options and state, with `now.target` as a function.
+
+        Axes should follow `now.framed`, the settings as they were before the current drag.
+        """
         raise NotImplementedError
 
-    def _compute(self, now: State) -> Any:
-        raise NotImplementedError
+    def _touched(self, now: State, gesture: events.Gesture) -> Changes:
+        return {}
 
-    def _draw(self, now: State, result: Any, *panels: Panel) -> str:
-        """Put the marks on the panels, and return the readout, with **stars** around bold."""
-        raise NotImplementedError
+    def _pressed(self, now: State, button: str) -> Changes:
+        return {}
 
-    @property
-    def widget(self) -> widgets.Widget:
-        return self._view.box
+    def _next(self, now: State) -> Changes | None:
+        """The next step of Play, or None at the end."""
+        return None
 
     @property
     def values(self) -> dict[str, Any]:
-        return dict(self._values)
+        return {name: self._now[name] for name in self._defaults}
 
     @property
     def presets(self) -> list[str]:
@@ -77,89 +95,103 @@ class Explorer:
 
     @property
     def readout(self) -> str:
-        return self._words.replace("**", "")
+        return self._finished().plain_words
+
+    @property
+    def widget(self) -> "Widget":
+        return self._view.box
 
     def set(self, preset: str | None = None, **values: Any) -> None:
         """Go to a preset, or move some controls, and draw once."""
-        self._values |= self._checked(self._preset(preset) | values)
-        self._setting = True
-        try:
-            for control in self._controls:
-                control.show(self._inputs[control.name], self._values[control.name])
-        finally:
-            self._setting = False
-        self._refresh()
+        changes = self._preset(preset) | self._checked(values)
+        if callable(changes.get("target")):
+            self._memory = Memory()
+        self._change(changes)
 
     def reset(self) -> None:
-        self.set(**self._opening)
+        self._playing = False
+        self._change(self._opening)
 
     def new_sample(self) -> None:
-        self.set(seed=self._values["seed"] + 1)
+        self._change({"seed": self._now["seed"] + 1})
+
+    def figure(self) -> "Figure":
+        """A new Matplotlib Figure of the current picture, to edit."""
+        return self._picture().figure()
 
     def save(self, path: str | PathLike) -> None:
         """Write the current picture to a .png, .svg or .pdf file."""
-        if Path(path).suffix.lower() not in {".png", ".svg", ".pdf"}:
-            raise ValueError(f"path must end in .png, .svg or .pdf, not {str(path)!r}")
-        if self._canvas is None or self._problem:
-            raise ValueError(f"there is no picture to save: {self._problem or 'it was closed'}")
-        self._canvas.figure.savefig(path, dpi="figure", facecolor="white")
+        self._picture().save(path)
 
     def close(self) -> None:
-        self._view.close()
-        self._remembered = {}
-        self._drop_canvas()
+        if "_view" in vars(self):
+            self._view.close()
+        self._memory = Memory()
 
-    def _drop_canvas(self) -> None:
-        if self._canvas is not None:
-            self._canvas = None
-            gc.collect()  # a figure refers to itself, so its pixels would otherwise linger
-
-    def _remember(self, function: Any, *arguments: Any) -> Any:
-        """function(*arguments), computed again only when the arguments change."""
-        known = self._remembered.get(function.__name__)
-        if known is None or known[0] != arguments:
-            known = self._remembered[function.__name__] = arguments, function(*arguments)
-        return known[1]
+    describe = events.describe
+    handle = events.handle
 
     def _preset(self, name: str | None) -> dict[str, Any]:
         if name is None:
             return {}
         if name not in self._presets:
             raise ValueError(f"preset must be one of {self.presets}, not {name!r}")
-        return self._defaults | {"seed": 0} | dict(self._presets[name])
+        staged = {k: v for k, v in self._staging.get(name, {}).items() if k in self._defaults}
+        return {**self._defaults, **self._state, **staged, **self._presets[name]}
 
-    def _checked(self, values: dict[str, Any]) -> dict[str, Any]:
+    def _checked(self, values: Changes) -> dict[str, Any]:
         rules = {control.name: control.checked for control in self._controls}
-        rules["seed"] = lambda value: checks.whole("seed", value)
+        rules["seed"] = partial(checks.whole, "seed")
         for name in values.keys() - rules.keys():
+            if name in self._options:
+                raise ValueError(f"{name} is fixed once the explorer has opened: open another")
             raise ValueError(f"{name} is not a setting here; the settings are {', '.join(rules)}")
         return {name: rules[name](value) for name, value in values.items()}
 
-    def _moved(self, name: str, value: Any) -> None:
-        if not self._setting:
-            self._values[name] = value
-            self._refresh()
+    def _change(self, changes: Changes, refit_axes: bool = True) -> None:
+        if any(changes[name] != self._now[name] for name in changes.keys() & {"seed", "target"}):
+            self._now |= {k: v for k, v in self._state.items() if k in self._per_sample}
+        self._now |= changes
+        if refit_axes:
+            self._framed = dict(self._now)
+        self._refresh()
 
-    def _refresh(self) -> None:
-        now = State(**self._values)
-        choices = [self._values[c.name] for c in self._controls if isinstance(c, Choice)]
+    def _settings(self) -> State:
+        now = State(**self._now, **self._options, framed=State(**self._framed))
+        if "target" in self._defaults:
+            now.target = Snapshot.of(now.target) if callable(now.target) else TARGETS[now.target]
+        return now
+
+    def _refresh(self, patient: bool = False) -> None:
+        self._memory.patient, self._memory.unfinished = patient, False
         try:
-            with _THREADS.limit(limits=1):
-                result = self._compute(now)
-            if self._canvas is None or choices != self._laid_out_for:
-                self._drop_canvas()
-                self._canvas, self._laid_out_for = Canvas(self._layouts(now)), choices
-            self._canvas.clear()
-            self._words, self._problem = self._draw(now, result, *self._canvas.panels), None
-            picture = self._canvas.png()
-        except Exception as problem:  # Jupyter would send it to a log that nobody has open
-            cause = problem if isinstance(problem, ValueError) else repr(problem)
-            self._words, self._problem, picture = f"**No picture:** {cause}.", problem, b""
-        self._view.show(picture, self._words)
+            with _one_thread():
+                self._scene = self._draw(self._settings())
+        except Exception as problem:
+            refused = isinstance(problem, checks.InputError)
+            self._scene = Scene([], f"**No picture:** {problem if refused else repr(problem)}.")
+            self._memory.unfinished = self._playing = False
+            if not refused:
+                raise  # this one is our mistake, not the reader's
+        finally:
+            if "_view" in vars(self):
+                self._view.update()
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
-        """The live widget, with the picture and its words for viewers that have no kernel."""
-        data = widget_bundle(self.widget) | {"text/plain": f"{self._question}\n{self.readout}"}
-        if self._view.picture.value:
-            data["image/png"] = b64encode(self._view.picture.value).decode()
-        return data, {"image/png": {"width": PAGE_WIDTH}}
+    def _finished(self) -> Scene:
+        if self._memory.unfinished:
+            self._refresh(patient=True)
+        return self._scene
+
+    def _picture(self) -> Picture:
+        if not self._finished().panels:
+            raise ValueError(f"there is no picture to save: {self.readout}")
+        return Picture(self._scene)
+
+    @cached_property
+    def _view(self) -> "View":
+        from helpers.explorers.view import View  # only now does it need ipywidgets
+
+        return View(self)
+
+    def _ipython_display_(self) -> None:
+        self._view.display()

@@ -1,121 +1,77 @@
-"""The controls, axes and marks that the polynomial explorers have in common."""
-
-from collections.abc import Sequence
-from typing import Any
+"""The controls, axes and marks that many explorers have in common."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.explorers.controls import Slider
+from helpers.explorers.frame import State
 from helpers.figures import style
 from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import Role
-from helpers.numerics.basis import orthonormal_basis
-from helpers.numerics.checks import Array, Function, evaluate, mean_square
-from helpers.numerics.data import TARGETS, Data, draw_data
-from helpers.numerics.risk import true_errors
+from helpers.figures.scene import Panel
+from helpers.numerics.checks import Array, Function, evaluate
+from helpers.numerics.fits import GRID
 
-GRID = np.linspace(-1, 1, 301)
-SAMPLE_SIZE = Slider("sample_size", 20, 5, 100)
-NOISE = Slider("noise", 0.1, 0, 1, 0.05)
-SOME_NOISE = Slider("noise", 0.1, 0.05, 1, 0.05)
-ERROR = Axis("mean squared error", 1e-4, 1e4, log=True)
+SAMPLE_SIZE = Slider("sample_size", 20, 5, 100, most=1000)
+NOISE = Slider("noise", 0.1, 0, 1, 0.05, most=1000)
+SOME_NOISE = Slider("noise", 0.1, 0.05, 1, 0.05, most=1000, least=0.001)
 
 
-def function(target: Any) -> Function:
-    return target if callable(target) else TARGETS[target]
+def fit_panel(title: str, target: Function, noise: float, grid: Array = GRID) -> Panel:
+    """Axes that hold the target and its noise."""
+    values = evaluate("target", target, grid)
+    room = max(0.2 * np.ptp(values), 3 * _rounded_up(noise)) or 1
+    return Panel(
+        title, Axis.around("x", grid, 0.02), Axis("y", min(values) - room, max(values) + room)
+    )
 
 
-def settled(errors: ArrayLike, dust: ArrayLike = 1e-13) -> Array:
-    """Errors with rounding dust, which differs from one processor to the next, shown as 0."""
-    return np.where(np.less(errors, dust), 0.0, errors)
+def error_axis(target: Function, noise: float, label: str = "mean squared error") -> Axis:
+    """From the noise up to the error of a constant. A wide range needs a logarithmic scale."""
+    signal = float(np.var(evaluate("target", target, GRID)))
+    if signal <= 30 * noise**2:
+        return Axis(label, 0, _rounded_up(1.4 * (signal + noise**2)) or 1)
+    floor = _rounded_up(max(noise**2, 1e-6 * signal))
+    return Axis(f"{label} (log)", floor / 16, 30 * signal, log=True)
 
 
-def rounding_dust(y: Array, variance_per_unit_noise: Array) -> Array:
-    """The labels' rounding error is noise too, and a fit magnifies it just as much."""
-    return 1e-26 * (1 + np.mean(y**2)) * (1 + variance_per_unit_noise)
+def _rounded_up(value: float) -> float:
+    """To the next power of √2, so that a small change of a setting seldom moves an axis."""
+    return value and 2 ** (np.ceil(2 * np.log2(value)) / 2)
 
 
-def degree_axis(highest: int) -> Axis:
-    ticks = range(0, highest + 1, 3 if highest > 10 else 2)
-    return Axis("degree", -0.03 * highest, 1.03 * highest, ticks=ticks)
+def dot_size(count: int) -> float:
+    return 10 if count <= 40 else 7 if count <= 120 else 4
 
 
-def fit_layout(
-    target: Any, keys: Sequence = (style.TRAINING_POINTS, style.TARGET, style.FIT)
-) -> Layout:
-    values = evaluate("target", function(target), GRID)
-    room = max(0.25 * np.ptp(values), 0.8)
-    return Layout(Axis("x", -1.04, 1.04), Axis("y", values.min() - room, values.max() + room), keys)
+def draw_target(panel: Panel, target: Function, grid: Array = GRID) -> None:
+    panel.line(grid[::2], evaluate("target", target, grid[::2]), style.TARGET)
+    panel.key("target", style.TARGET, line=True)
 
 
-def draw_fit(
-    panel: Panel, target: Any, x: Array, y: Array, fit: ArrayLike, grid: Array = GRID
+def draw_misses(
+    panel: Panel, x: Array, y: Array, predicted: ArrayLike, role: style.Role, size: float = 6
 ) -> None:
-    panel.line(grid, fit, style.FIT)
-    panel.line(grid, evaluate("target", function(target), grid), style.TARGET)
-    panel.points(x, y, style.TRAIN, size=5 if len(x) <= 40 else 3)
+    """Points, each tied to the fit by a line as long as its miss."""
+    panel.segments((x, y), (x, predicted), role, width=size / 5, opacity=0.6)
+    panel.dots(x, y, role, size)
 
 
-def draw_curves(panel: Panel, x: ArrayLike, at: int, curves: dict[Role, Array]) -> None:
-    """Curves over x, with the setting at position `at` marked on each."""
-    x = np.asarray(x)
-    panel.cursor(x[at])
-    for role, values in curves.items():
-        panel.line(x[: len(values)], values, role, marker=len(x) <= 20)
-    for role, values in curves.items():
-        panel.current(x[at], values[at], role)
-
-
-def draw_swarm(panel: Panel, column: int, values: Array, role: Role) -> None:
+def draw_swarm(panel: Panel, column: int, values: Array, role: style.Role) -> None:
     """One small dot for each sample, spread sideways so that they can be told apart."""
-    sideways = np.linspace(-0.27, 0.27, len(values))
-    panel.points(
-        column + sideways,
-        values,
-        role,
-        size=2.5,
-        marker="o",
-        alpha=0.5,
-        markeredgewidth=0,
-        markerfacecolor=role.colour,
-    )
+    sideways = np.linspace(-0.3, 0.3, len(values))
+    panel.dots(column + sideways, values, style.Role(role.colour), size=5, opacity=0.5)
 
 
-class Fits:
-    """Every degree's fit to one sample, with its three errors."""
-
-    def __init__(self, data: Data, target: Any, noise: float, max_degree: int) -> None:
-        self.data, y = data, data.y_train
-        self.highest = min(max_degree, len(y) - 1)
-        basis = orthonormal_basis(data.x_train, self.highest)
-        on_grid = basis.at(GRID)
-        self.curves = basis.fits(y, on_grid)
-        dust = rounding_dust(y, np.cumsum(mean_square(on_grid)))
-        self.train = settled(mean_square(basis.fits(y) - y))
-        self.test = settled(mean_square(basis.fits(y, basis.at(data.x_test)) - data.y_test), dust)
-        self.true = settled(true_errors(basis, y, function(target), noise), dust)
-
-    def shown(self, degree: int) -> tuple[int, str]:
-        return unique_degree(degree, len(self.data.x_train))
+def draw_noise_floor(panel: Panel, now: State) -> None:
+    if now.noise:
+        panel.level(now.noise**2, style.NOISE, "noise σ²")
 
 
-def sample_fits(target: Any, sample_size: int, noise: float, seed: int, max_degree: int) -> Fits:
-    return Fits(draw_data(function(target), sample_size, noise, seed), target, noise, max_degree)
-
-
-def unique_degree(degree: int, points: int) -> tuple[int, str]:
+def unique_degree(degree: int, distinct: int) -> tuple[int, str]:
     """The degree to show, and a sentence to say so if it is not the one asked for."""
-    if degree < points:
+    if degree < distinct:
         return degree, ""
-    return points - 1, (
-        f"**No unique fit:** many curves of degree {degree} pass through all {points} points. "
-        "Shown is the one of lowest degree. "
+    return distinct - 1, (
+        f"**No unique fit:** many curves of degree {degree} fit these {distinct} points equally "
+        "well. Shown is the one of lowest degree. "
     )
-
-
-def shade_beyond(panel: Panel, highest: int) -> None:
-    """Grey out the degrees that the data cannot determine."""
-    if highest + 1 < panel.x.high:
-        panel.shade(highest + 0.5, panel.x.high)

@@ -1,200 +1,117 @@
-"""Lesson 2's explorers."""
+"""Lesson 2's main explorer: one fit, beside the errors at every capacity."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
-
-import numpy as np
+from itertools import takewhile
 
 from helpers.explorers import shared
-from helpers.explorers.controls import Choice, Slider, Steps, Target, named, powers_of_ten
-from helpers.explorers.frame import Explorer, State
+from helpers.explorers.controls import Slider, Target
+from helpers.explorers.dial import Curve, Dial
+from helpers.explorers.frame import State
+from helpers.explorers.touch import Editable, Sketchable, draw_guess, offer_points
 from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import key, number
-from helpers.numerics.checks import Function, mean_square
-from helpers.numerics.data import Data, draw_data
-from helpers.numerics.polynomial import fit_polynomial, weight_size
-from helpers.numerics.wide import KERNELS, fit_kernel
+from helpers.figures.numbers import number
+from helpers.figures.scene import Panel, Scene
+from helpers.numerics.fits import GRID, Fits, diagnose, family_fits, polynomial_fits
 
-TRAINING, TEST = key(style.TRAIN, "training"), key(style.TEST, "test")
-
-
-def verdict(fits: shared.Fits, degree: int, noise: float) -> str:
-    """Judge a degree by what happened on this sample: its R against the other degrees'."""
-    train, true, best = fits.train[degree], fits.true[degree], int(np.argmin(fits.true))
-    better = f"degree {best} has the lowest R, {number(fits.true[best])}."
-    if true > 1.5 * fits.true[best]:
-        too_stiff = degree < best and train > noise**2
-        return f"**{'Underfitting' if too_stiff else 'Overfitting'}:** {better}"
-    if true > 10 * train:
-        return "**These points are too few:** no degree does much better, yet the gap is wide."
-    if true == fits.true[best]:
-        return "**Just right:** no degree has a lower R on this sample."
-    return f"**Close to the best:** {better}"
+# For each diagnosis: the title of the fit's panel, and the verdict in the readout.
+WORDS = {
+    "underfitting": ("Too stiff: it misses old and new points", "Underfitting"),
+    "overfitting": ("It hugs its points, and misses new ones", "Overfitting"),
+    "best": ("The best fit that these points allow", "Just right"),
+    "near the best": ("Nearly the best that these points allow", "Close to the best"),
+    "wide gap": ("It fits its points far better than new ones", "These points are too few"),
+    "not the best": ("A better fit is to be had", "Not the best"),
+}
 
 
-class UCurve(Explorer):
-    """A polynomial fit beside the errors of every degree. It opens on the running example."""
+class UCurve(Sketchable, Editable):
+    """It opens on the running example. With `model=`, a family takes the polynomials' place."""
 
-    _question = "As the degree rises, where does the test error stop following the training error?"
+    _question = "As the model grows more flexible, where does the test error turn back up?"
     _controls = (Slider("degree", 1, 0, 19), shared.SAMPLE_SIZE, shared.NOISE, Target())
+    _options = {"model": None}
     _presets = {
         "underfit": {"degree": 1},
         "just right": {"degree": 3},
         "overfit": {"degree": 12},
-        "interpolate": {"degree": 19},
-        "more data": {"degree": 19, "sample_size": 100},
+        "interpolate": {"degree": 19, "sample_size": 20},
+        "more data": {"sample_size": 100},
     }
+    _staging = {"more data": {"degree": 19}}
 
-    def _layouts(self, now: State) -> list[Layout]:
-        keys = [TRAINING, TEST, key(style.TRUE_ERROR, "true R")]
-        return [shared.fit_layout(now.target), Layout(shared.degree_axis(19), shared.ERROR, keys)]
-
-    def _compute(self, now: State) -> Any:
-        return self._remember(
-            shared.sample_fits, now.target, now.sample_size, now.noise, now.seed, 19
-        )
-
-    def _draw(self, now: State, fits: Any, *panels: Panel) -> str:
-        left, right = panels
-        d, caveat = fits.shown(now.degree)
-        shared.draw_fit(left, now.target, fits.data.x_train, fits.data.y_train, fits.curves[d])
-        shared.shade_beyond(right, fits.highest)
-        curves = {style.TRAIN: fits.train, style.TEST: fits.test, style.TRUE_ERROR: fits.true}
-        shared.draw_curves(right, range(20), d, curves)
-        return caveat + (
-            f"Degree {d} on {now.sample_size} points: training error {number(fits.train[d])}, test "
-            f"error {number(fits.test[d])}, true error R {number(fits.true[d])}. "
-            + verdict(fits, d, now.noise)
-        )
-
-
-def shuffled_fits(target: Any, sample_size: int, seed: int) -> tuple[shared.Fits, shared.Fits]:
-    data = draw_data(shared.function(target), sample_size, 0.1, seed)
-    shuffled = replace(data, y_train=np.random.default_rng(seed).permutation(data.y_train))
-    return shared.Fits(data, target, 0.1, 19), shared.Fits(shuffled, target, 0.1, 19)
-
-
-class ShuffledLabels(Explorer):
-    """The same inputs, with the labels dealt out at random."""
-
-    _question = "At which degree does the training error stop telling real labels from nonsense?"
-    _controls = (Slider("degree", 3, 0, 19), shared.SAMPLE_SIZE, Target())
-    _presets = {"fits anything": {"degree": 19}, "more data": {"degree": 19, "sample_size": 100}}
-    _SHUFFLED = replace(style.TRAIN, label="shuffled labels", marker="X", dash="--")
-
-    def _layouts(self, now: State) -> list[Layout]:
-        errors = Axis("training error", 1e-4, 100, log=True)
-        return [
-            shared.fit_layout(now.target, [key(self._SHUFFLED, line=False), style.FIT]),
-            Layout(
-                shared.degree_axis(19), errors, [key(style.TRAIN, "real labels"), self._SHUFFLED]
-            ),
-        ]
-
-    def _compute(self, now: State) -> Any:
-        return self._remember(shuffled_fits, now.target, now.sample_size, now.seed)
-
-    def _draw(self, now: State, result: Any, *panels: Panel) -> str:
-        (left, right), (real, shuffled) = panels, result
-        d, caveat = real.shown(now.degree)
-        left.line(shared.GRID, shuffled.curves[d], style.FIT)
-        left.points(
-            shuffled.data.x_train, shuffled.data.y_train, self._SHUFFLED, markeredgewidth=0, size=7
-        )
-        shared.shade_beyond(right, real.highest)
-        curves = {style.TRAIN: real.train, self._SHUFFLED: shuffled.train}
-        shared.draw_curves(right, range(20), d, curves)
-        share = 1 - shuffled.train[d] / shuffled.train[0]
-        return caveat + (
-            f"Degree {d} has training error {number(real.train[d])} on the real labels and "
-            f"{number(shuffled.train[d])} on shuffled ones. It “explains” **{share:.0%}** of the "
-            "variation in labels that have nothing to do with x."
-        )
+    def _draw(self, now: State) -> Scene:
+        dial, caveat = Dial.capacity(now, 19), ""
+        sample = now.target, now.sample_size, now.noise, now.seed, now.edits
+        if now.model is None:
+            fits = self._memory.result(polynomial_fits, *sample, 19)
+            at, caveat = shared.unique_degree(now.degree, len(fits.train))
+        else:
+            fits = self._memory.so_far(family_fits, *sample, now.model)
+            at = min(dial.at, len(fits.train) - 1)
+        dial = Dial(dial.setting, dial.labels, at)
+        left = shared.fit_panel("", now.target, now.framed.noise)
+        right = Panel("", dial.axis(), shared.error_axis(now.target, now.framed.noise))
+        draw_fit(left, now, fits, dial)
+        shared.draw_noise_floor(right, now)
+        words = f"{dial.name(at)} on {len(fits.sample.x)} points".replace("degree", "Degree", 1)
+        words += f": training error {number(fits.train[at])}"
+        if now.hidden:
+            left.title, right.title = "Only the training points are shown", "Sketch the test error"
+            right.x = dial.axis(dial.noun)
+            dial.plot(right, Curve("training", fits.train, style.TRAIN))
+            words += ". **Draw the test error that you expect**, and then press Reveal."
+        else:
+            words += f", test error {number(fits.test[at])}, true error R {number(fits.true[at])}. "
+            if self._memory.unfinished:
+                left.title = right.title = f"Fitted {len(fits.train)} of {len(dial.labels)}…"
+                words += f"**Working:** {len(fits.train)} of {len(dial.labels)} models are fitted."
+            else:
+                words += judge(left, right, fits, dial, now.noise)
+            draw_errors(right, fits, dial)
+        draw_guess(right, now, dial)
+        return Scene([left, right], caveat + words)
 
 
-class Penalized(Explorer):
-    """A fit to 20 points beside its errors at every penalty."""
-
-    _PENALTIES: Mapping[float, str]
-
-    def _fit(self, now: State, data: Data, penalty: float) -> Function:
-        raise NotImplementedError
-
-    def _name(self, now: State, data: Data) -> str:
-        raise NotImplementedError
-
-    def _layouts(self, now: State) -> list[Layout]:
-        ticks = dict(list(enumerate(self._PENALTIES.values()))[::3])
-        axis = Axis("penalty", -0.5, len(self._PENALTIES) - 0.5, ticks=ticks)
-        return [shared.fit_layout(now.target), Layout(axis, shared.ERROR, [TRAINING, TEST])]
-
-    def _sweep(self, settings: dict) -> tuple:
-        now = State(**settings)
-        data = draw_data(shared.function(now.target), 20, now.noise, now.seed)
-        x = np.concatenate([data.x_train, data.x_test, shared.GRID])
-        fits = np.array([self._fit(now, data, penalty)(x) for penalty in self._PENALTIES])
-        on_train, on_test, curves = np.split(fits, [20, 120], axis=1)
-        errors = [mean_square(on_train - data.y_train), mean_square(on_test - data.y_test)]
-        return data, curves, *shared.settled(errors)
-
-    def _compute(self, now: State) -> Any:
-        return self._remember(self._sweep, vars(now) | {"penalty": None})
-
-    def _draw(self, now: State, result: Any, *panels: Panel) -> str:
-        (left, right), (data, curves, train, test) = panels, result
-        at, labels = list(self._PENALTIES).index(now.penalty), list(self._PENALTIES.values())
-        shared.draw_fit(left, now.target, data.x_train, data.y_train, curves[at])
-        shared.draw_curves(right, range(len(labels)), at, {style.TRAIN: train, style.TEST: test})
-        return (
-            f"With penalty {labels[at]}, {self._name(now, data)}. Training error "
-            f"{number(train[at])}, test error **{number(test[at])}**. The lowest test error on "
-            f"this curve is {number(test.min())}."
-        )
-
-
-class Ridge(Penalized):
-    """A polynomial whose weights are penalized."""
-
-    _question = "Can degree 19 be tamed without taking away a single weight?"
-    _PENALTIES = {0: "0"} | powers_of_ten(-14, 3)
-    _controls = (
-        Steps("penalty", 0, _PENALTIES),
-        Slider("degree", 19, 1, 19),
-        shared.NOISE,
-        Target(),
+def draw_fit(panel: Panel, now: State, fits: Fits, dial: Dial) -> None:
+    panel.key("training (drag one)", style.TRAIN)
+    if not getattr(now, "hidden", False):
+        panel.key("new points", style.TEST)
+        shared.draw_misses(panel, fits.x_test, fits.y_test, fits.on_test[dial.at], style.TEST)
+        shared.draw_target(panel, now.target)
+    panel.line(GRID, fits.curves[dial.at], style.FIT, dial.name(dial.at))
+    size = shared.dot_size(len(fits.sample.x))
+    shared.draw_misses(
+        panel, fits.sample.x, fits.sample.y, fits.on_train[dial.at], style.TRAIN, size
     )
-    _presets = {"tamed": {"penalty": 0.001}, "too much": {"penalty": 100}}
-
-    def _fit(self, now: State, data: Data, penalty: float) -> Function:
-        return fit_polynomial(data.x_train, data.y_train, now.degree, penalty)
-
-    def _name(self, now: State, data: Data) -> str:
-        size = weight_size(data.x_train, data.y_train, now.degree, now.penalty)
-        return f"the weights of degree {now.degree} have size √Σw² = {number(size)}"
+    offer_points(panel, fits.sample)
 
 
-class Kernel(Penalized):
-    """A model with infinitely many features."""
-
-    _question = "Can a model with infinitely many features keep its test error low?"
-    _PENALTIES = powers_of_ten(-8, 1)
-    _controls = (
-        Steps("penalty", 1e-4, _PENALTIES),
-        Steps("width", 1, named(0.02, 0.05, 0.1, 0.2, 0.5, 1, 2)),
-        shared.NOISE,
-        Choice("kernel", "smooth", named(*KERNELS)),
-        Target(),
+def draw_errors(panel: Panel, fits: Fits, dial: Dial) -> None:
+    ends = panel.y.share([fits.train[dial.at], fits.test[dial.at]]).clip(0, 1)
+    if ends[1] - ends[0] > 0.15:
+        low, high = panel.y.value(ends)
+        panel.segments((dial.at, low), (dial.at, high), style.PLAIN, width=3)
+        panel.label(dial.at, panel.y.value(ends.mean()), "gap")
+    dial.plot(
+        panel, Curve("training", fits.train, style.TRAIN), Curve("test", fits.test, style.TEST)
     )
-    _presets = {
-        "calm interpolation": {"kernel": "pointed", "penalty": 1e-8},
-        "memorize": {"width": 0.02, "penalty": 1e-8},
-    }
 
-    def _fit(self, now: State, data: Data, penalty: float) -> Function:
-        return fit_kernel(data.x_train, data.y_train, now.kernel, now.width, penalty)
 
-    def _name(self, now: State, data: Data) -> str:
-        return f"the fit adds up 20 {now.kernel} bumps of width {now.width}"
+def judge(left: Panel, right: Panel, fits: Fits, dial: Dial, noise: float) -> str:
+    """Title and shade the panels by what happened on this sample, and return the verdict."""
+    found = [diagnose(fits, at, noise) for at in range(len(fits.train))]
+    stiff = len(list(takewhile("underfitting".__eq__, found)))
+    loose = len(list(takewhile("overfitting".__eq__, reversed(found))))
+    if stiff:
+        right.shade(right.x.low, stiff - 0.5, "too stiff" if stiff > len(dial.labels) / 8 else "")
+    if loose:
+        right.shade(
+            len(found) - loose - 0.5, len(found) - 0.5, "overfits" * (loose > 3), style.TEST
+        )
+    if len(found) < len(dial.labels):
+        right.shade(len(found) - 0.5, right.x.high, "too few points" * (len(found) < 14))
+    left.title, verdict = WORDS[found[dial.at]]
+    right.title = f"Test error is lowest at {dial.name(int(fits.test.argmin()))}"
+    best = int(fits.true.argmin())
+    if fits.true[dial.at] == fits.true[best]:
+        return f"**{verdict}:** no {dial.noun} has a lower R on this sample."
+    return f"**{verdict}:** {dial.name(best)} has the lowest R, {number(fits.true[best])}."

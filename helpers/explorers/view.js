@@ -1,17 +1,67 @@
-const frame = this.closest(".explorer-frame");
-const describe = () => {
-  for (const slider of frame.querySelectorAll(".widget-hslider")) {
+// Joins picture.js, which comes before this in the same module, to a kernel.
+
+const SILENT = "Python is busy or has stopped, so this picture is out of date. If it stays so, run the notebook’s cells again.";
+const PATIENCE = 2500; // milliseconds
+
+// Stock sliders have no names for screen readers.
+function nameControls(explorer) {
+  for (const slider of explorer.querySelectorAll(".widget-hslider")) {
     const handle = slider.querySelector(".noUi-handle");
     handle?.setAttribute("aria-label", slider.querySelector(".widget-label").textContent);
     handle?.setAttribute("aria-valuetext", slider.querySelector(".widget-readout").textContent);
   }
   // Or JupyterLab would take the up and down keys for itself.
-  for (const list of frame.querySelectorAll("select")) list.dataset.lmSuppressShortcuts = "true";
-  frame.querySelector(".explorer-picture")?.setAttribute("alt", "");
-  for (const words of frame.querySelectorAll(".explorer-readout, .explorer-status")) {
-    words.setAttribute("role", "status");
-    words.setAttribute("aria-live", "polite");
+  for (const list of explorer.querySelectorAll("select")) list.dataset.lmSuppressShortcuts = "true";
+}
+
+function render({ model, el }) {
+  const answers = new Map();
+  let silence;
+  const picture = mountPicture(el, (event) => new Promise((resolve) => {
+    const id = Math.random();
+    answers.set(id, resolve);
+    model.send({ ...event, id });
+  }));
+
+  function heard() {
+    silence = clearTimeout(silence);
+    picture.warn("");
   }
-};
-describe();
-new MutationObserver(describe).observe(frame, { childList: true, subtree: true });
+  model.on("msg:custom", ({ answered }) => {
+    heard();
+    answers.get(answered)?.();
+    answers.delete(answered);
+  });
+  model.on("change:frame", () => {
+    heard();
+    picture.show(model.get("frame"));
+  });
+  picture.show(model.get("frame"));
+
+  function letGo(event) {
+    if (event.key === "Tab") return;
+    silence ??= setTimeout(() => picture.warn(SILENT), PATIENCE);
+    // The pause lets a slider's last value reach the kernel first.
+    setTimeout(() => picture.post({ type: "settle" }, "settle"), 200);
+  }
+
+  // The controls are this widget's neighbours, and can be reached once it is on the page.
+  const renamed = new MutationObserver(() => nameControls(el.closest(".gen-explorer") ?? el));
+  const attached = new ResizeObserver(() => {
+    const explorer = el.closest(".gen-explorer");
+    if (!explorer) return;
+    attached.disconnect();
+    nameControls(explorer);
+    for (const row of explorer.children) if (!row.contains(el)) renamed.observe(row, { childList: true, subtree: true });
+    explorer.addEventListener("keyup", letGo);
+    explorer.addEventListener("pointerdown", () => addEventListener("pointerup", letGo, { once: true }), true);
+  });
+  attached.observe(el);
+
+  return () => {
+    for (const observer of [renamed, attached]) observer.disconnect();
+    picture.close();
+  };
+}
+
+export default { render };

@@ -1,32 +1,147 @@
-"""An explorer's widgets on the page: question, controls, buttons, picture and readout."""
+"""An explorer in a notebook: ipywidgets controls above the browser's painter."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from importlib.resources import files
-from typing import Any
+from string import Template
+from typing import TYPE_CHECKING, Any
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
 from IPython import get_ipython
+from IPython.display import display
 
-Actions = Mapping[str, Callable[[], None]]
+from helpers.explorers import events
+from helpers.explorers.controls import Control, Slider
+from helpers.figures.picture import Picture
 
-# Stock widgets have no names or live regions for screen readers, so a short script adds them.
-# A style element's `onload` runs each time the explorer appears. Nothing else depends on it.
-_CSS, _SCRIPT = (files(__package__).joinpath(f"view.{e}").read_text("utf-8") for e in ("css", "js"))
-_HEAD = f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>'
+if TYPE_CHECKING:
+    from helpers.explorers.frame import Explorer
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+WHOLE_LABEL = {"description_width": "initial"}
+# JupyterLab shows an error for a saved widget whose kernel is gone. This shows a still instead.
+SAVED = Template("""<style>
+.jp-OutputArea:not(:has(.gen-picture)) .gen-saved { display: block !important; }
+.jp-OutputArea:not(:has(.gen-picture)) .jp-OutputArea-child:has(+ * .gen-saved),
+.jp-OutputArea:has(.gen-picture) .jp-OutputArea-child:has(.gen-saved) { display: none; }
+</style><div class="gen-saved mathjax_ignore" style="display:none">
+<b>$question</b> $still <p>$readout</p>
+<p><i>This is a saved picture. Run the cells to bring its sliders to life.</i></p></div>""")
 
 _opened_by_cell: dict[str, list[tuple[str, Any]]] = {}
 
 
-def as_text(words: str) -> str:
-    """HTML that shows the words as they are. Two bare dollar signs would start a formula."""
-    return escape(words).replace("$", "<span>$</span>")
+def _source(suffix: str) -> str:
+    parts = [files("helpers.figures") / f"picture.{suffix}", files(__package__) / f"view.{suffix}"]
+    return "\n".join(part.read_text("utf-8") for part in parts)
 
 
-def widget_bundle(widget: widgets.Widget) -> dict[str, Any]:
-    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    return {"application/vnd.jupyter.widget-view+json": view}
+class Painter(anywidget.AnyWidget):
+    _esm, _css = _source("js"), _source("css")
+    frame = traitlets.Dict().tag(sync=True)
+
+
+class View:
+    def __init__(self, explorer: "Explorer") -> None:
+        self.explorer, self._updating = explorer, False
+        shown = explorer.describe()
+        self.inputs = {c.name: self._input(c) for c in explorer._controls if c.kind != "hidden"}
+        self.buttons = {name: self._button("button", name) for name in shown["buttons"]}
+        presets = [styled(self._button("preset", name), "preset") for name in shown["presets"]]
+        lists = [widget for widget in self.inputs.values() if isinstance(widget, widgets.Dropdown)]
+        sliders = [widget for widget in self.inputs.values() if widget not in lists]
+        self.painter = Painter()
+        self.painter.on_msg(self._received)
+        rows = [
+            styled(widgets.HTML(escape(shown["question"])), "question"),
+            styled(widgets.Box(sliders), "controls"),
+            styled(widgets.Box([*lists, *self.buttons.values(), *presets]), "buttons"),
+            self.painter,
+        ]
+        self.box = styled(widgets.VBox(rows), "explorer")
+        self.update()
+        close_earlier_run(explorer)
+
+    def _input(self, control: Control) -> widgets.DOMWidget:
+        look = {"description": control.label, "style": WHOLE_LABEL}
+        if isinstance(control, Slider) and isinstance(control.step, int) and control.step == 1:
+            widget = widgets.IntSlider(control.value, min=control.low, max=control.high, **look)
+        else:
+            kind = widgets.Dropdown if control.kind == "choice" else widgets.SelectionSlider
+            widget = kind(options=events.stops(self.explorer, control.name), **look)
+
+        def moved(change: Any) -> None:
+            if not self._updating:
+                events.move(self.explorer, control.name, change.new)
+
+        widget.observe(moved, "value")
+        return widget
+
+    def _button(self, kind: str, name: str) -> widgets.Button:
+        button = widgets.Button(description=name, layout={"width": "auto"})
+        button.on_click(lambda _: events.act(self.explorer, {"type": kind, "name": name}))
+        return button
+
+    def _received(self, _painter: Painter, message: events.Message, _buffers: Any) -> None:
+        try:
+            events.act(self.explorer, message)
+            if message["type"] == "width":
+                self.update()
+        finally:
+            self.painter.send({"answered": message["id"]})
+
+    def update(self) -> None:
+        self.painter.frame = frame = events.frame(self.explorer)
+        self._updating = True
+        try:
+            for name, widget in self.inputs.items():
+                stops = tuple(events.stops(self.explorer, name))
+                if isinstance(widget, widgets.IntSlider):
+                    widget.min, widget.max = (
+                        min(widget.min, stops[0][1]),
+                        max(widget.max, stops[-1][1]),
+                    )
+                    widget.value = self.explorer._now[name]
+                    continue
+                with widget.hold_sync():
+                    if widget.options != stops:
+                        widget.options = stops
+                    widget.index = frame["positions"][name]
+        finally:
+            self._updating = False
+        if "Play" in self.buttons:
+            self.buttons["Play"].description = "Pause" if frame["playing"] else "Play"
+
+    def display(self, box: widgets.Widget | None = None) -> None:
+        """Two outputs: the live widget, with a PNG for other viewers, and the saved still."""
+        picture, box = Picture(self.explorer._scene), box or self.box
+        data, metadata = picture.flat_bundle()
+        data[WIDGET] = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
+        _, for_colab = self.painter._repr_mimebundle_() or ({}, {})
+        display(data, metadata=metadata | for_colab, raw=True)
+        saved = SAVED.substitute(
+            question=escape(self.explorer._question),
+            still=picture.html() if picture.scene.panels else "",
+            readout=self.painter.frame["readout"],
+        )
+        display({"text/html": saved}, raw=True)
+
+    def close(self) -> None:
+        close_all(self.box)
+
+
+def styled(widget: widgets.DOMWidget, name: str) -> widgets.DOMWidget:
+    widget.add_class(f"gen-{name}")
+    return widget
+
+
+def close_all(widget: widgets.Widget) -> None:
+    """Closing a box leaves its children, layout and style open, and they would pile up."""
+    parts = [getattr(widget, name) for name in ("layout", "style") if hasattr(widget, name)]
+    for part in [*getattr(widget, "children", ()), *parts]:
+        close_all(part)
+    widget.close()
 
 
 def close_earlier_run(explorer: Any) -> None:
@@ -38,54 +153,3 @@ def close_earlier_run(explorer: Any) -> None:
         for earlier_run, earlier in opened:
             if earlier_run != run:
                 earlier.close()
-
-
-def styled(widget: widgets.DOMWidget, name: str) -> widgets.DOMWidget:
-    widget.add_class(f"explorer-{name}")
-    return widget
-
-
-def _button(label: str, action: Callable[[], None]) -> widgets.Button:
-    button = widgets.Button(description=label, layout={"width": "auto"})
-    button.on_click(lambda _: action())
-    return button
-
-
-def close_all(widget: widgets.Widget) -> None:
-    """Closing a box leaves its children, layout and style open, and they would pile up."""
-    parts = [getattr(widget, name) for name in ("layout", "style") if hasattr(widget, name)]
-    for part in [*getattr(widget, "children", ()), *parts]:
-        close_all(part)
-    widget.close()
-
-
-def heading(words: str) -> widgets.DOMWidget:
-    return styled(widgets.HTML(_HEAD + escape(words)), "question")
-
-
-class View:
-    def __init__(
-        self, question: str, inputs: Sequence[widgets.DOMWidget], actions: Actions, presets: Actions
-    ) -> None:
-        lists = [widget for widget in inputs if isinstance(widget, widgets.Dropdown)]
-        sliders = [widget for widget in inputs if widget not in lists]
-        buttons = lists + [_button(*action) for action in actions.items()]
-        buttons += [styled(_button(*preset), "preset") for preset in presets.items()]
-        self.picture = styled(widgets.Image(format="png"), "picture")
-        self.readout = styled(widgets.HTML(), "readout")
-        rows = [
-            heading(question),
-            styled(widgets.Box(sliders), "controls"),
-            styled(widgets.Box(buttons), "buttons"),
-            self.picture,
-            self.readout,
-        ]
-        self.box = styled(widgets.VBox(rows), "frame")
-
-    def show(self, png: bytes, words: str) -> None:
-        self.picture.value = png
-        self.picture.layout.display = None if png else "none"
-        self.readout.value = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", as_text(words))
-
-    def close(self) -> None:
-        close_all(self.box)

@@ -1,21 +1,20 @@
 """An axis with fixed limits, and ticks that have room for their labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from helpers.figures.style import scientific
+from helpers.figures.numbers import exact
 from helpers.numerics.checks import Array
-
-LETTER, LINE = 0.092, 0.3  # the room in inches that a tick label needs, across and up
 
 
 @dataclass(frozen=True)
 class Axis:
+    """`ticks` lists values, or maps them to words. Without it, round values are chosen."""
+
     label: str
     low: float
     high: float
@@ -28,48 +27,46 @@ class Axis:
         room = margin * (high - low) or max(1.0, abs(high) / 10)
         return cls(label, low - room, high + room)
 
-    def place(self, values: ArrayLike) -> Array:
-        """Where values fall on the page. On a log scale, 0 goes just below the end."""
+    def share(self, values: ArrayLike) -> Array:
+        """How far along the axis each value lies: 0 at its low end, and 1 at its high end."""
         values = np.asarray(values, dtype=float)
-        return np.log10(np.where(values == 0, self.low / 2, values)) if self.log else values
+        if self.log:
+            return np.log(np.maximum(values, 1e-200) / self.low) / np.log(self.high / self.low)
+        return (values - self.low) / (self.high - self.low)
 
-    def tick_labels(self, inches: float, upright: bool) -> dict[float, str]:
-        """The densest round values that fit along this length."""
-        if isinstance(self.ticks, Mapping):
-            return dict(self.ticks)
-        if self.ticks is not None:
-            return _written(np.array(self.ticks, dtype=float))
-        span = np.ptp(self.place([self.low, self.high]))
-        for values in self._candidates():
-            labels = _written(values[(values >= self.low) & (values <= self.high)], self.log)
-            need = LINE if upright else LETTER * (max(map(len, labels.values()), default=0) + 2)
-            if (np.diff(self.place(list(labels))) * inches / span >= need).all():
+    def value(self, shares: ArrayLike) -> Array:
+        shares = np.asarray(shares, dtype=float)
+        if self.log:
+            return self.low * (self.high / self.low) ** shares
+        return self.low + shares * (self.high - self.low)
+
+    def tick_labels(self, pixels: float, letter: float, line: float = 0) -> dict[float, str]:
+        """The densest ticks that fit. A label needs `letter` pixels a letter, plus `line`."""
+        for labels in self._choices():
+            shares = self.share(list(labels))
+            needs = np.array([letter * (len(words) + 1) + line for words in labels.values()])
+            if (np.abs(np.diff(shares)) * pixels >= (needs[1:] + needs[:-1]) / 2).all():
                 break
         return labels
 
-    def _candidates(self) -> list[Array]:
-        if not self.log:
-            locators = [
-                MaxNLocator(count, steps=[1, 2, 5, 10], min_n_ticks=1) for count in (5, 3, 2, 1)
-            ]
-            return [np.array(locator.tick_values(self.low, self.high)) for locator in locators]
-        powers = np.arange(np.floor(np.log10(self.low)), np.log10(self.high) + 1)
-        sparse = [10 ** powers[powers % step == 0] for step in (1, 2, 4, 8, 50)]
-        return [np.outer(10**powers, [1, 2, 5]).ravel(), *sparse]
+    def _choices(self) -> Iterator[dict[float, str]]:
+        if self.ticks is None:
+            for values in self._round_values():
+                inside = values[(values >= self.low) & (values <= self.high)]
+                if len(inside) <= 8:
+                    yield {value: exact(value) for value in inside.tolist()}
+            return
+        words = self.ticks if isinstance(self.ticks, Mapping) else {}
+        for every in range(1, len(self.ticks) + 2):
+            yield {at: words.get(at, exact(float(at))) for at in list(self.ticks)[::every]}
 
-
-def _written(values: Array, log: bool = False) -> dict[float, str]:
-    """Each value with as few digits as tell it from its neighbours."""
-    exact = len(values) < 2 or log
-    tolerance = (
-        1e-9 * np.abs(values) if exact else np.full(len(values), np.diff(values).min() / 100)
-    )
-    labels = {}
-    for value, slack in zip(values.tolist(), tolerance, strict=True):
-        digits = next(d for d in range(17) if abs(float(f"{value:.{d}e}") - value) <= slack)
-        rounded = float(f"{value:.{digits}e}") if abs(value) > slack else 0
-        if rounded == 0 or 1e-3 <= abs(rounded) < (1e4 if log else 1e6):
-            labels[value] = np.format_float_positional(float(rounded), trim="-")
-        else:
-            labels[value] = scientific(rounded, digits, times="×").removeprefix("1×")
-    return {value: label.replace("-", "−") for value, label in labels.items()}
+    def _round_values(self) -> Iterator[Array]:
+        if self.log and self.high > 8 * self.low:
+            powers = np.arange(np.floor(np.log10(self.low)), np.log10(self.high) + 1)
+            yield np.outer(10**powers, [1, 2, 5]).ravel()
+            yield np.outer(10**powers, [1, 3]).ravel()
+            yield from (10 ** powers[powers % every == 0] for every in (1, 2, 4, 8, 20, 100))
+            return
+        unit = 10 ** np.floor(np.log10((self.high - self.low) / 6))
+        for step in unit * np.array([1, 2, 5, 10, 20, 50, 100]):
+            yield step * np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1)

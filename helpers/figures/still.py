@@ -1,9 +1,7 @@
 """Pictures without sliders, drawn with the same marks as the explorers."""
 
-from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from html import escape
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,37 +9,31 @@ from numpy.typing import ArrayLike
 
 from helpers.figures import style
 from helpers.figures.axis import Axis
-from helpers.figures.canvas import PAGE_WIDTH, Canvas
-from helpers.figures.panel import Layout
-from helpers.figures.style import key
+from helpers.figures.numbers import number
+from helpers.figures.picture import Picture
+from helpers.figures.scene import Panel, Scene, Touch
+from helpers.figures.style import Role
 from helpers.numerics import checks
-from helpers.numerics.checks import Function
+from helpers.numerics.checks import Array, Function
 from helpers.numerics.data import Data
 
-ROLES = {
-    "train": style.TRAIN,
-    "test": style.TEST,
-    "validation": style.VALIDATION,
-    "true": style.TRUE_ERROR,
-    "bias2": style.BIAS,
-    "variance": style.VARIANCE,
-    "noise": style.NOISE,
-    "floor": style.Role("variance ÷ 200", style.AMBER, dash="--", width=1),
-    "formula": style.Role("formula", style.GREY, dash="-.", width=1.5),
+SERIES = {
+    "train": ("training error", style.TRAIN),
+    "test": ("test error", style.TEST),
+    "validation": ("validation error", style.VALIDATION),
+    "true": ("true error R", style.TRUE_ERROR),
+    "bias2": ("bias²", style.BIAS),
+    "variance": ("variance", style.VARIANCE),
+    "noise": ("noise σ²", style.NOISE),
+    "floor": ("variance ÷ 200", Role(style.GOLD, dash=(6, 4), width=1.4)),
+    "formula": ("formula", Role(style.GREY, dash=(9, 3, 2, 3), width=1.8)),
 }
-
-
-@dataclass(frozen=True)
-class Picture:
-    description: str
-    png: bytes = field(repr=False)
-
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
-        png = b64encode(self.png).decode()
-        # Only the HTML form can carry a description for screen readers.
-        tag = f'<img alt="{escape(self.description)}" width="{PAGE_WIDTH}" style="max-width:100%"'
-        data = {"text/html": f'{tag} src="data:image/png;base64,{png}">', "image/png": png}
-        return data | {"text/plain": self.description}, {"image/png": {"width": PAGE_WIDTH}}
+OTHER_ROLES = [
+    Role(colour, dash=dash)
+    for dash in [(), (7, 4), (2, 3)]
+    for colour in [style.GREEN, style.PURPLE, style.GOLD, style.INK, style.BLUE, style.ORANGE]
+]
+MOST_DOTS, MOST_CURVES = 2500, 40  # more than this add bytes, and nothing that the eye can see
 
 
 def fits(
@@ -50,35 +42,56 @@ def fits(
     models: Mapping[str, Any],
     target: Function | None = None,
     labels: tuple[str, str] = ("x", "y"),
+    test: tuple[ArrayLike, ArrayLike] | None = None,
 ) -> Picture:
-    """One titled panel for each model. A list of models is drawn as a bundle with its mean."""
+    """One titled panel for each model. A list of models is drawn as a bundle with its mean.
+
+    `test` is a pair of new inputs and labels, to be drawn with their misses.
+    """
     x, y = checks.paired(x, y)
-    span = (x.min(), x.max()) if target is None else (min(x.min(), -1), max(x.max(), 1))
-    grid = np.linspace(*span, 1201 if all(map(callable, models.values())) else 201)
-    axes = Axis.around(labels[0], grid, 0.03), Axis.around(labels[1], y, 0.25)
-    bundled = any(not callable(model) for model in models.values())
-    keys: list = (
-        [style.FITS, style.MEAN_FIT, style.INPUTS]
-        if bundled
-        else [style.TRAINING_POINTS, style.FIT]
-    )
-    keys += [style.TARGET] if target else []
-    canvas = Canvas([Layout(*axes, title=title) for title in models], shared_keys=keys)
-    for panel, model in zip(canvas.panels, models.values(), strict=True):
-        if callable(model):
-            panel.points(
-                x, y, style.TRAIN, size=4 if len(x) <= 40 else 2, zorder=2 + (len(x) <= 40)
-            )
-            panel.line(grid, checks.evaluate("model", model, grid), replace(style.FIT, width=1.6))
+    if not isinstance(models, Mapping) or not models:
+        raise ValueError('models must name at least one model, as in {"degree 3": model}')
+    x_test, y_test = (x[:0], y[:0]) if test is None else checks.paired(*test, "_test")
+    inputs = np.r_[x, x_test, [] if target is None else [-1, 1]]
+    grid = np.linspace(inputs.min(), inputs.max(), 601)
+    axes = Axis.around(labels[0], grid, 0.03), Axis.around(labels[1], np.r_[y, y_test], 0.25)
+    panels = [Panel(str(title), *axes) for title in models]
+    for panel, model in zip(panels, models.values(), strict=True):
+        if callable(model) or hasattr(model, "predict"):
+            _one_fit(panel, model, grid, (x, y), (x_test, y_test))
         else:
-            bundle = np.array([checks.evaluate("model", refit, grid) for refit in model])
-            for some in np.array_split(bundle, min(10, len(bundle))):  # so that overlaps darken
-                panel.bundle(grid, some, style.FITS, alpha=0.15)
-            panel.points(x, np.full(len(x), panel.y.low), style.INPUTS, size=12)
-            panel.line(grid, bundle.mean(axis=0), style.MEAN_FIT)
-        if target:
-            panel.line(grid, checks.evaluate("target", target, grid), style.TARGET)
-    return Picture(f"Fits of {labels[1]} against {labels[0]}: {'; '.join(models)}.", canvas.png())
+            bundle = np.array([checks.evaluate("model", refit, grid[::4]) for refit in model])
+            panel.line(grid[::4], bundle[:MOST_CURVES], style.FIT, width=1, opacity=0.3)
+            panel.line(grid[::4], bundle.mean(axis=0), style.MEAN_FIT, "mean fit")
+            panel.dots(x[:MOST_DOTS], panel.y.value(0.03), style.INPUTS, size=12)
+            panel.key("refits", style.FIT, line=True)
+            panel.key("inputs", style.INPUTS)
+        if target is not None:
+            panel.line(grid[::3], checks.evaluate("target", target, grid[::3]), style.TARGET)
+            panel.key("target", style.TARGET, line=True)
+    titles = "; ".join(panel.title for panel in panels)
+    return Picture(Scene(panels, f"Fits of {labels[1]} against {labels[0]}: {titles}.", 310))
+
+
+def _one_fit(
+    panel: Panel, model: Any, grid: Array, train: tuple[Array, Array], test: tuple[Array, Array]
+) -> None:
+    x, y = (values[:: 1 + len(values) // MOST_DOTS] for values in train)
+    x_test, y_test = (values[:: 1 + len(values) // MOST_DOTS] for values in test)
+    if len(x_test):
+        predicted = checks.evaluate("model", model, x_test)
+        panel.segments((x_test, y_test), (x_test, predicted), style.TEST, width=1.2, opacity=0.6)
+        panel.dots(x_test, y_test, style.TEST, size=6)
+    if len(x) > 40:
+        panel.dots(x, y, style.TRAIN, size=5 if len(x) <= 500 else 2.5, opacity=0.6)
+    panel.line(grid, checks.evaluate("model", model, grid), style.FIT, width=2.4)
+    if len(x) <= 40:
+        panel.segments((x, y), (x, checks.evaluate("model", model, x)), style.TRAIN, width=1.4)
+        panel.dots(x, y, style.TRAIN)
+    panel.key("training", style.TRAIN)
+    if len(x_test):
+        panel.key("new", style.TEST)
+    panel.key("fit", style.FIT, line=True)
 
 
 def curves(
@@ -87,74 +100,92 @@ def curves(
     limits: tuple[float, float] | None = None,
     log: str = "y",
     dots: Mapping[str, ArrayLike] | None = None,
+    title: str = "",
     **series: ArrayLike,
 ) -> Picture:
-    """Curves over x, each named at its end. A keyword from ROLES says what a curve means.
+    """Curves over x, each labelled with its keyword. One from SERIES has the course's colour.
 
     `dots` holds simulated values, under the same names, to set beside the lines.
     """
-    dots = dots or {}
-    x = checks.vector("x", x)
-    if not series or {*series, *dots} - ROLES.keys():
-        raise ValueError(f"name each curve as one of {', '.join(ROLES)}; got {[*series, *dots]}")
-    lines = {
-        ROLES[name]: np.broadcast_to(np.asarray(ys, float), x.shape) for name, ys in series.items()
+    x, dots, others = checks.vector("x", x), dots or {}, cycle(OTHER_ROLES)
+    if not series:
+        raise ValueError("give at least one curve by name, as in test=errors")
+    looks = {
+        name: SERIES.get(name) or (name.replace("_", " "), next(others))
+        for name in {**series, **dots}
     }
-    everything = np.concatenate(list(lines.values()))
-    everything = everything[np.isfinite(everything)]
-    if limits is None and "y" in log:
-        limits = max(everything.min(), 1e-6) / 2, max(2 * everything.max(), 1e-5)
-    y_axis = Axis(labels[1], *limits, "y" in log) if limits else Axis.around(labels[1], everything)
-    x_axis = (
-        Axis(labels[0], x.min() / 1.1, x.max() * 1.1, True) if "x" in log else _x_axis(labels[0], x)
+    lines = {name: _one_for_each(name, values, x) for name, values in series.items()}
+    panel = Panel(
+        title, _x_axis(labels[0], x, "x" in log), _y_axis(labels[1], lines, limits, "y" in log)
     )
-    dotted = {name: replace(ROLES[name], marker=ROLES[name].marker or "o") for name in dots}
-    keys = [key(role, f"{role.label}, simulated", line=False) for role in dotted.values()]
-    canvas = Canvas([Layout(x_axis, y_axis, keys, right_margin=1.7)])
-    (panel,) = canvas.panels
-    for role, ys in lines.items():
-        shown = np.where(ys < 1e-13, 0, ys) if y_axis.log else ys
-        panel.line(x, np.where(np.isinf(ys), np.nan, shown), role, marker=len(x) <= 40 and not dots)
-    for name, values in dots.items():
-        panel.points(x, values, dotted[name], size=6)
-    low, high = y_axis.place([y_axis.low, y_axis.high])
-    ends = sorted(
-        (np.clip(y_axis.place(ys[-1]), low, high), r.label, r.colour) for r, ys in lines.items()
-    )
-    gap = 0.085 * (high - low)  # one line of text
-    steps = gap * np.arange(len(ends))
-    heights = (
-        np.minimum(np.maximum.accumulate([end[0] for end in ends] - steps), high - steps[-1])
-        + steps
-    )
-    for height, (_, label, colour) in zip(heights, ends, strict=True):
-        panel.text(x_axis.high, 10**height if y_axis.log else height, f"  {label}", colour)
-    names = ", ".join(role.label for role in lines)
-    return Picture(f"Curves of {labels[1]} against {labels[0]}: {names}.", canvas.png())
+    for name, values in lines.items():
+        words, role = looks[name]
+        panel.line(x, values, role, words)
+        if len(x) <= 40 and not dots and not role.dash:
+            panel.dots(x, values, role, size=6.5)
+    for name, simulated in dots.items():
+        words, role = looks[name]
+        panel.dots(x, _one_for_each(name, simulated, x), role, size=9)
+        panel.key(f"{words}, simulated", role)
+    tips = [
+        "\n".join(
+            [f"{labels[0]} {x[i]:g}"] + [f"{looks[n][0]} {number(v[i])}" for n, v in lines.items()]
+        )
+        for i in range(min(len(x), 200))
+    ]
+    panel.touch = Touch("read", x, tips=tips) if len(tips) == len(x) else None
+    names = ", ".join(looks[name][0] for name in lines)
+    words = f"{title}. " * bool(title) + f"Curves of {labels[1]} against {labels[0]}: {names}."
+    return Picture(Scene([panel], words, 310))
 
 
-def _x_axis(label: str, x: checks.Array) -> Axis:
+def _one_for_each(name: str, values: ArrayLike, x: Array) -> Array:
+    """An infinite value leaves a gap."""
+    values = np.asarray(values, dtype=float)
+    if values.shape not in {(), (1,), x.shape}:
+        raise ValueError(f"{name} must have a value for each of the {len(x)} x, not {values.shape}")
+    return np.broadcast_to(np.where(np.isinf(values), np.nan, values), x.shape)
+
+
+def _x_axis(label: str, x: Array, log: bool) -> Axis:
+    if log and x.min() <= 0:
+        raise ValueError(f"a logarithmic x axis needs positive values, but x holds {x.min():g}")
+    if log:
+        return Axis(label, x.min() / 1.1, x.max() * 1.1, log=True)
     room = 0.02 * np.ptp(x) or 1
     counts = len(x) <= 21 and np.array_equal(x, x[0].round() + np.arange(len(x)))
     return Axis(label, x.min() - room, x.max() + room, ticks=x.tolist() if counts else None)
 
 
+def _y_axis(
+    label: str, lines: Mapping[str, Array], limits: tuple[float, float] | None, log: bool
+) -> Axis:
+    if limits is not None:
+        if not (0 if log else -np.inf) < limits[0] < limits[1]:
+            raise ValueError(f"limits must rise, from above 0 on a log scale, not {limits}")
+        return Axis(label, *limits, log)
+    values = np.concatenate(list(lines.values()))
+    values = values[values > 1e-13 if log else ~np.isnan(values)]
+    values = values if len(values) else np.ones(1)
+    if log:
+        return Axis(label, values.min() / 2, 2 * values.max(), log=True)
+    return Axis.around(label, values)
+
+
 def misses(data: Data, models: Mapping[str, Function]) -> Picture:
     """Each test point's share of a model's test error, above the training inputs."""
-    losses = [
-        (checks.evaluate("model", m, data.x_test) - data.y_test) ** 2 for m in models.values()
-    ]
-    shares = [100 * loss / loss.sum() for loss in losses]
-    x_axis = Axis.around("x", data.x_test, 0.04)
-    layouts = [
-        Layout(x_axis, Axis.around("share of test error (%)", [0, share.max()], 0.1), title=title)
-        for title, share in zip(models, shares, strict=True)
-    ]
-    canvas = Canvas(layouts, [key(style.TEST, "test points", line=False), style.INPUTS])
-    for panel, share in zip(canvas.panels, shares, strict=True):
-        panel.whiskers(data.x_test, 0 * share, share, style.TEST, linewidth=1)
-        panel.points(data.x_test, share, style.TEST, size=3)
-        panel.points(
-            data.x_train, np.full(len(data.x_train), 0.7 * panel.y.low), style.INPUTS, size=8
-        )
-    return Picture(f"Each test point's share of the error: {'; '.join(models)}.", canvas.png())
+    panels = []
+    for title, model in models.items():
+        losses = (checks.evaluate("model", model, data.x_test) - data.y_test) ** 2
+        shares = 100 * losses / (losses.sum() or 1)
+        y_axis = Axis.around("share of test error (%)", [0, shares.max()], 0.12)
+        panel = Panel(title, Axis.around("x", data.x_test, 0.04), y_axis)
+        panel.segments((data.x_test, 0), (data.x_test, shares), style.TEST, width=1.6)
+        panel.dots(data.x_test, shares, style.TEST, size=6)
+        panel.dots(data.x_train, y_axis.value(0.035), style.INPUTS, size=14)
+        panel.key("test points", style.TEST)
+        panel.key("training inputs", style.INPUTS)
+        panels.append(panel)
+    return Picture(
+        Scene(panels, f"Each test point's share of the error: {'; '.join(models)}.", 310)
+    )

@@ -116,7 +116,7 @@ class Notebook:
 
     @property
     def explorers(self) -> Any:
-        return self.page.locator(".explorer-frame:has(> .explorer-picture)")
+        return self.page.locator(".gen-explorer:has(.gen-picture)")
 
     @property
     def errors(self) -> list[str]:

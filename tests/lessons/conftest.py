@@ -2,6 +2,7 @@ import nbformat
 import pytest
 
 from classroom.refresh import LESSONS
+from tests.lessons.prose import disagreements
 
 
 class Lesson:
@@ -10,11 +11,24 @@ class Lesson:
     def __init__(self, path):
         cells = nbformat.read(path, 4).cells
         self.prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+        self.cells = {cell.id: cell.source for cell in cells if cell.cell_type == "markdown"}
+        self.opened = {}  # each explorer's cell, to be run by `explorer`
         namespace = {}
         for cell in cells:
-            if cell.cell_type == "code" and not cell.source.startswith(("explorers.", "figures.")):
+            if cell.cell_type == "code" and cell.source.startswith("explorers."):
+                self.opened[cell.id] = cell.source
+            elif cell.cell_type == "code":
                 exec(cell.source, namespace)
         vars(self).update(namespace)
+
+    def explorer(self, cell_id):
+        """A new explorer, opened as that cell opens it."""
+        return eval(self.opened[cell_id], vars(self))
+
+    def quotes(self, values):
+        """Every number in the prose is one of its cell's values, rounded, and none is left over."""
+        faults = disagreements(self.cells, values)
+        assert not faults, "\n".join(faults)
 
     def says(self, words, *evidence):
         """The lesson has these words, and they are true."""

@@ -1,8 +1,8 @@
 import numpy as np
+from helpers.explorers.two_errors import TEST_SIZES, score_test_sets, sit_exams
 
 import helpers
 from helpers import cubic, explorers
-from helpers.explorers.two_errors import TEST_SIZES, score_test_sets, sit_exams
 from tests.lessons.evidence import falling, many, near, rising, shown
 
 

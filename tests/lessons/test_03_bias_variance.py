@@ -1,8 +1,8 @@
 import numpy as np
+from helpers.explorers.bias_variance import SIZES
 
 import helpers
 from helpers import cubic, explorers
-from helpers.explorers.bias_variance import SIZES
 from tests.lessons.evidence import falling, near, rising, shown
 
 

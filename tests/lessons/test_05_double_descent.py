@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from helpers.explorers.double_descent import COUNTS, SIZES
 
 from helpers import cubic, explorers, fit_polynomial
-from helpers.explorers.double_descent import COUNTS, SIZES
 from helpers.numerics.wide import fine_grid
 from tests.lessons.evidence import falling, near, shown
 

@@ -7,7 +7,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
 
-from helpers.figures.style import FONT_SIZE
+from helpers.old.figures.style import FONT_SIZE
 
 FONT = FontProperties(family="DejaVu Sans", size=FONT_SIZE - 1)
 CAP_HEIGHT = 0.73 * FONT.get_size_in_points()

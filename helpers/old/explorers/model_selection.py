@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from helpers.explorers import shared
-from helpers.explorers.controls import Choice, Slider, Steps, Target, named
-from helpers.explorers.frame import Explorer, State
-from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import key, number
 from helpers.numerics.checks import Array
 from helpers.numerics.data import draw_data
 from helpers.numerics.polynomial import fit_polynomial
 from helpers.numerics.repeats import repeated_errors, repeated_validation
 from helpers.numerics.selection import cross_validate, fold_errors, fold_numbers
+from helpers.old.explorers import shared
+from helpers.old.explorers.controls import Choice, Slider, Steps, Target, named
+from helpers.old.explorers.frame import Explorer, State
+from helpers.old.figures import style
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import key, number
 
 TEST_SIZES = (3, 5, 10, 20, 50, 100)
 FIXED = replace(style.OTHER, label="degree 3, fixed in advance", marker="o")

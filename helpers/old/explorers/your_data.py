@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from helpers.explorers.controls import WHOLE_LABEL
-from helpers.explorers.unknown_target import UnknownTarget
-from helpers.explorers.view import (
+from helpers.old.explorers.controls import WHOLE_LABEL
+from helpers.old.explorers.unknown_target import UnknownTarget
+from helpers.old.explorers.view import (
     as_text,
     close_all,
     close_earlier_run,

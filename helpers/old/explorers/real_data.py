@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from helpers.datasets import auto_mpg, mauna_loa
-from helpers.explorers import shared
-from helpers.explorers.controls import Choice, Slider, Steps, named
-from helpers.explorers.frame import Explorer, State
-from helpers.explorers.unknown_target import UnknownTarget
-from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import key, number
 from helpers.numerics.basis import orthonormal_basis
 from helpers.numerics.checks import Array, mean_square
 from helpers.numerics.leakage import screened_predictions
 from helpers.numerics.polynomial import degree_sweep
 from helpers.numerics.selection import cross_validate
+from helpers.old.explorers import shared
+from helpers.old.explorers.controls import Choice, Slider, Steps, named
+from helpers.old.explorers.frame import Explorer, State
+from helpers.old.explorers.unknown_target import UnknownTarget
+from helpers.old.figures import style
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import key, number
 
 
 class Cars(UnknownTarget):

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from helpers.explorers import shared
-from helpers.explorers.controls import Slider, Steps, Target, named
-from helpers.explorers.frame import Explorer, State
-from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import key, number
 from helpers.numerics.basis import orthonormal_basis
 from helpers.numerics.checks import Array, evaluate
 from helpers.numerics.data import draw_data, draw_samples
 from helpers.numerics.decomposition import bias_variance, simulate_bias_variance
 from helpers.numerics.repeats import learning_terms
+from helpers.old.explorers import shared
+from helpers.old.explorers.controls import Slider, Steps, Target, named
+from helpers.old.explorers.frame import Explorer, State
+from helpers.old.figures import style
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import key, number
 
 REDRAWS, COARSE_GRID = 200, shared.GRID[::2]
 

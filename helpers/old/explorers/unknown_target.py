@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from helpers.explorers import shared
-from helpers.explorers.controls import Slider
-from helpers.explorers.frame import Explorer, State
-from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import key, number
 from helpers.numerics import checks
 from helpers.numerics.basis import orthonormal_basis
 from helpers.numerics.checks import Array, mean_square
 from helpers.numerics.selection import CrossValidation, cross_validate, fewest_distinct
+from helpers.old.explorers import shared
+from helpers.old.explorers.controls import Slider
+from helpers.old.explorers.frame import Explorer, State
+from helpers.old.figures import style
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import key, number
 
 MAX_DEGREE, FEWEST, TRUSTWORTHY, MOST_DRAWN, MOST_WHILE_DRAGGING = 10, 5, 20, 1000, 100_000
 

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from helpers.figures.axis import LETTER
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import FONT_SIZE, INK, Role
+from helpers.old.figures.axis import LETTER
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import FONT_SIZE, INK, Role
 
 LEFT, BOTTOM, TOP, TEXT_ROW, KEY_WIDTH = 0.8, 0.7, 0.29, 0.2, 1.45
 

@@ -12,10 +12,10 @@ from matplotlib.patches import PathPatch, Polygon
 from matplotlib.transforms import Affine2D, ScaledTranslation
 from numpy.typing import ArrayLike
 
-from helpers.figures.axis import Axis
-from helpers.figures.lettering import lettering
-from helpers.figures.style import FONT_SIZE, GREY, INK, PALE, Role, number
 from helpers.numerics.checks import Array
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.lettering import lettering
+from helpers.old.figures.style import FONT_SIZE, GREY, INK, PALE, Role, number
 
 STAR = {"marker": "*", "markersize": 12, "markeredgewidth": 0}
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from helpers.explorers import shared
-from helpers.explorers.controls import Choice, Slider, Steps, Target, named, powers_of_ten
-from helpers.explorers.frame import Explorer, State
-from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import Role, key, number
 from helpers.numerics.checks import Array
 from helpers.numerics.data import draw_data
 from helpers.numerics.features import ReluWorld, gaussian_risks, smallest_singular_values
 from helpers.numerics.wide import BASES, fine_grid, polynomial_descent
+from helpers.old.explorers import shared
+from helpers.old.explorers.controls import Choice, Slider, Steps, Target, named, powers_of_ten
+from helpers.old.explorers.frame import Explorer, State
+from helpers.old.figures import style
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import Role, key, number
 
 DEGREES = (*range(31), 35, 40, 50, 60, 80, 100, 150, 200, 300, 400)
 FEATURE_AXIS = Axis("features", 0.85, 480, log=True, ticks=[1, 3, 10, 30, 100, 400])

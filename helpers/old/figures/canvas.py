@@ -10,10 +10,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
 
-from helpers.figures import style
-from helpers.figures.arrange import lay_out
-from helpers.figures.panel import Layout
 from helpers.numerics.checks import Array
+from helpers.old.figures import style
+from helpers.old.figures.arrange import lay_out
+from helpers.old.figures.panel import Layout
 
 INCHES = (9.0, 3.7)
 DPI = 200  # two pixels for each one on the page, which is what a high-density screen shows

@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from helpers.explorers import shared
-from helpers.explorers.controls import Slider, Steps, Target, named
-from helpers.explorers.frame import Explorer, State
-from helpers.figures import style
-from helpers.figures.axis import Axis
-from helpers.figures.panel import Layout, Panel
-from helpers.figures.style import Role, key, number
 from helpers.numerics.checks import Array, evaluate, mean_square
 from helpers.numerics.data import draw_data
 from helpers.numerics.polynomial import fit_polynomial
 from helpers.numerics.repeats import labelled_samples, repeated_errors
 from helpers.numerics.risk import NODES, WEIGHTS, true_error
+from helpers.old.explorers import shared
+from helpers.old.explorers.controls import Slider, Steps, Target, named
+from helpers.old.explorers.frame import Explorer, State
+from helpers.old.figures import style
+from helpers.old.figures.axis import Axis
+from helpers.old.figures.panel import Layout, Panel
+from helpers.old.figures.style import Role, key, number
 
 ELLIE, IRENE = Role("Ellie", style.GREY, "X", dash="-."), Role("Irene", style.INK, "p")
 
