@@ -5,10 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from helpers.explorers.unknown_target import UnknownTarget
 
 from benchmarks.measure import header, milliseconds, row
-from benchmarks.sliders import move, positions
 from helpers import bias_variance, cross_validate, cubic, degree_sweep
 
 SWEEPS: dict[str, Callable] = {
@@ -40,14 +38,6 @@ def main() -> None:
     for name, sweep in SWEEPS.items():
         small, large = (cost(partial(sweep, *points(n))) for n in (10_000, 100_000))
         row(name, *(f"{v:.1f}" for a, b in zip(small, large, strict=True) for v in (a, b, b / a)))
-    print()
-    header("Your own data, 100,000 rows", "Median step, ms", "Slowest, ms")
-    x, y = points(100_000)
-    explorer = UnknownTarget(x, y, ("x", "y"))
-    for control in explorer._controls:
-        explorer.reset()
-        steps = [move(explorer._inputs[control.name], value) for value in positions(control, 9)]
-        row(control.name, f"{np.median(steps):.0f}", f"{max(steps):.0f}")
 
 
 if __name__ == "__main__":
