@@ -24,6 +24,7 @@ def points(n: int) -> tuple:
 
 
 def cost(work: Callable) -> tuple[float, float]:
+    work()  # so that what NumPy imports on first use is not counted
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1] / 1e6
