@@ -1,22 +1,19 @@
-"""`generalization site`: the notebooks and their saved outputs as static pages, by myst-nb."""
+"""`generalization site`: the course as pages whose explorers run in the reader's browser."""
 
 import argparse
-import shutil
-import subprocess
-import sys
-import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from classroom import course_folder
-from classroom.errors import CommandError
 from classroom.extras import require
+from classroom.site import folder
+from classroom.site.serving import open_server
 
-HERE = Path(__file__).parent
-MARKER = ".generalization-site"  # tells our own output from a folder that we must not write in
+EXTRA = ["jupyterlite_pyodide_kernel", "math_core", "mdit_py_plugins", "pip"]
 
 
 def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    summary = "build the lessons into a static site"
+    summary = "build the course into a site that needs no server of its own"
     parser = subparsers.add_parser("site", help=summary, description=summary)
     parser.add_argument(
         "out",
@@ -26,27 +23,36 @@ def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]
         metavar="OUT",
         help="the folder to write (default: %(default)s)",
     )
-    parser.set_defaults(run=lambda arguments: build(arguments.out.expanduser()))
+    parser.add_argument(
+        "--no-solutions",
+        action="store_true",
+        help="leave the worked solutions out of the practice homework",
+    )
+    parser.add_argument("--serve", action="store_true", help="then serve it to this computer")
+    parser.add_argument(
+        "--port", type=int, default=8000, help="the port for --serve (default: %(default)s)"
+    )
+    parser.set_defaults(run=_run)
 
 
-def build(out: Path, source: Path = course_folder.NOTEBOOKS) -> None:
-    require("site", "myst_nb", "sphinx-mathjax-offline")
-    if out.exists() and not (out / MARKER).exists() and (out.is_file() or any(out.iterdir())):
-        raise CommandError(f"{out} holds something else. Name a new or empty folder.")
-    lessons = course_folder.lessons(source)
-    with tempfile.TemporaryDirectory() as scratch:
-        pages, html = Path(scratch, "pages"), Path(scratch, "html")
-        (pages / "homework").mkdir(parents=True)
-        for notebook in lessons + course_folder.practice_copies(source):
-            shutil.copyfile(notebook, pages / notebook.relative_to(source))
-        sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning"]
-        options = ["-c", str(HERE), "-d", f"{scratch}/cache", "-D", f"root_doc={lessons[0].stem}"]
-        result = subprocess.run([*sphinx, *options, pages, html], capture_output=True)
-        if result.returncode:
-            reasons = result.stderr.decode(errors="replace").replace(str(pages), str(source))
-            raise CommandError(f"the site was not built.\n{reasons}")
-        shutil.copyfile(html / f"{lessons[0].stem}.html", html / "index.html")
-        out.mkdir(parents=True, exist_ok=True)
-        (out / MARKER).write_text("format 1\n")
-        shutil.copytree(html, out, dirs_exist_ok=True)
-    print(f"Built the site. Open {out / 'index.html'}, or put the folder on any web server.")
+def build(out: Path, source: Path = course_folder.NOTEBOOKS, solutions: bool = True) -> None:
+    require("site", *EXTRA)
+    from classroom.site import assembly  # it imports the extra
+
+    folder.check(out)
+    with assembly.draft(source, solutions) as draft:
+        folder.publish(draft.folder, out)
+    print(f"Built the site in {out}.", *draft.lacks, sep="\n")
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    out, solutions = arguments.out.expanduser(), not arguments.no_solutions
+    if not arguments.serve:
+        build(out, course_folder.NOTEBOOKS, solutions)
+        print("Put that folder on any web server, or add --serve to try it here.")
+        return
+    with open_server(out, arguments.port) as server:  # a busy port is told before the long build
+        build(out, course_folder.NOTEBOOKS, solutions)
+        print(f"Open http://127.0.0.1:{server.server_port}/ and stop with Ctrl-C.", flush=True)
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()

@@ -26,7 +26,7 @@ def launches(monkeypatch, tmp_path):
         ("lab --help", 0, "goes to JupyterLab"),
         ("present 9", 2, "invalid choice"),
         ("lab one two", 2, "unrecognized arguments: two"),
-        ("site --port 1", 2, "unrecognized arguments"),
+        ("site --no-browser", 2, "unrecognized arguments"),
     ],
 )
 def test_help_and_misuse(capsys, launches, words, status, text):
@@ -71,7 +71,7 @@ def test_an_unusable_folder_gets_one_line(capsys, launches, tmp_path, words):
 
 
 @pytest.mark.parametrize(
-    ("words", "package"), [("present 2", "jupyterlab-deck"), ("site", "myst-nb")]
+    ("words", "package"), [("present 2", "jupyterlab-deck"), ("site", "mdit-py-plugins")]
 )
 @pytest.mark.parametrize("pip", [True, False])
 def test_a_missing_extra_gets_its_install_line(capsys, launches, monkeypatch, words, package, pip):

@@ -1,0 +1,101 @@
+"""The steps of a build, in order. They write to a scratch folder, so a failure changes nothing."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from classroom import course_folder
+from classroom.saving import save
+from classroom.site import downloads, lite, notebooks, pages, runtime
+
+STATIC = Path(__file__).with_name("static")
+FRONT_EXPLORER = "from helpers import explorers\nexplorers.UCurve()"
+MOST_KERNELS = 4
+
+
+@dataclass(frozen=True)
+class Draft:
+    folder: Path
+    lacks: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def draft(source: Path, solutions: bool) -> Iterator[Draft]:
+    lessons = [path.name for path in course_folder.lessons(source)]
+    practice = [f"homework/{path.name}" for path in course_folder.practice_copies(source)]
+    course = {name: notebooks.read(source / name) for name in lessons + practice}
+    if not solutions:
+        course = {name: notebooks.without(course[name], "worked-solution") for name in course}
+
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Draft(Path(scratch))
+        python, fonts = _install_python(site), _install_fonts(site)
+        print(f"Running {len(lessons)} lessons.", flush=True)
+        shown = course | {lessons[0]: _with_an_explorer(course[lessons[0]])}
+        pool = ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1))
+        try:
+            editor = python and pool.submit(lite.build, site.folder, python, course)
+            runs = pool.map(lambda name: notebooks.run(shown[name], source / name), lessons)
+            shown.update(zip(lessons, runs, strict=True))
+            if editor:
+                editor.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+        for name, notebook in course.items():
+            save(site.folder / pages.SOURCES / name, nbformat.writes(notebook).encode())
+        pages.write(site.folder, shown, pages.Parts(_copy_static(site.folder), fonts, python))
+        (site.folder / ".nojekyll").touch()  # or GitHub Pages leaves out names that start with _
+        yield site
+
+
+def _install_python(site: Draft) -> runtime.Runtime | None:
+    try:
+        return runtime.install(site.folder)
+    except downloads.Unavailable as reason:
+        site.lacks.append(
+            "It has STILL PICTURES ONLY, with no live explorers and no JupyterLite, "
+            f"because Python for the browser could not be fetched: {reason}"
+        )
+        return None
+
+
+def _install_fonts(site: Draft) -> bool:
+    try:
+        downloads.copy_fonts(site.folder / "_static" / "fonts")
+    except downloads.Unavailable as reason:
+        site.lacks.append(
+            f"It uses each reader's own fonts, as ours could not be fetched: {reason}"
+        )
+        return False
+    return True
+
+
+def _with_an_explorer(front: NotebookNode) -> NotebookNode:
+    """The front page opens on an explorer, under its title and first paragraph."""
+    first, *others = front.cells
+    if any(cell.cell_type == "code" and "explorers." in cell.source for cell in front.cells):
+        return front
+    paragraphs = first.source.split("\n\n")
+    above, below = (new_markdown_cell("\n\n".join(p)) for p in (paragraphs[:2], paragraphs[2:]))
+    cells = [above, new_code_cell(FRONT_EXPLORER), below, *others]
+    return nbformat.from_dict(front | {"cells": cells})
+
+
+def _copy_static(site: Path) -> str:
+    """Returns the folder, which is named after its contents."""
+    painter = [files("helpers.figures") / name for name in ("picture.js", "picture.css")]
+    ours = [*sorted(STATIC.glob("*.*")), STATIC.with_name("session.py")]
+    contents = {file.name: file.read_bytes() for file in [*ours, *painter]}
+    folder = f"_static/{runtime.fingerprint(b''.join(contents.values()))}"
+    for name, content in contents.items():
+        save(site / folder / name, content)
+    return folder

@@ -1,0 +1,80 @@
+"""Build JupyterLite, with the course's notebooks, on the same runtime as the pages."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import nbformat
+from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from classroom.errors import CommandError
+from classroom.saving import save
+from classroom.site.runtime import Runtime
+
+FOLDER = "lite"
+GUIDE = Path(__file__).with_name("your-work.md")
+NOTICE = (
+    "> **Your work is kept in this browser only.** To keep a copy, choose *File → Download*. "
+    "[Your work]({root}your-work.md) says how to get a fresh notebook, or open a handout."
+)
+KERNEL_EXTENSION = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite")
+WIDGET_EXTENSIONS = ["jupyterlab-widgets", "anywidget"]
+
+
+def address(notebook: str) -> str:
+    return f"{FOLDER}/lab/index.html?path={notebook}"
+
+
+def build(site: Path, runtime: Runtime, notebooks: Mapping[str, NotebookNode]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Path(scratch)
+        for name, notebook in notebooks.items():
+            notice = new_markdown_cell(NOTICE.format(root="../" * name.count("/")), id="kept-here")
+            copy = nbformat.from_dict(notebook | {"cells": [notice, *notebook.cells]})
+            save(project / "files" / name, nbformat.writes(copy).encode())
+        shutil.copyfile(GUIDE, project / "files" / GUIDE.name)
+        (project / "jupyter-lite.json").write_text(json.dumps(_settings(runtime)))
+        extensions = [KERNEL_EXTENSION / "pyodide-kernel-extension"]
+        extensions += [runtime.wheels[name] for name in WIDGET_EXTENSIONS]
+        options = {
+            "apps": ["lab"],
+            "no_sourcemaps": True,
+            "no_unused_shared_packages": True,
+            "output_dir": str(site / FOLDER),
+            "federated_extensions": [str(path) for path in extensions],
+            # The environment's other extensions, such as nbgrader's, need a server.
+            "ignore_sys_prefix": True,
+        }
+        (project / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": options}))
+        command = [sys.executable, "-m", "jupyterlite_core", "build"]
+        result = subprocess.run(command, cwd=project, capture_output=True, errors="replace")
+        if result.returncode:
+            raise CommandError(f"JupyterLite was not built.\n{result.stderr}")
+
+
+def _settings(runtime: Runtime) -> dict:
+    kernel = {
+        "pyodideUrl": f"./../{runtime.module}",
+        "loadPyodideOptions": {"lockFileURL": f"../{runtime.lock}", "packages": [*runtime.wheels]},
+    }
+    return {
+        "jupyter-lite-schema-version": 0,
+        "jupyter-config-data": {
+            "appName": "Generalization",
+            "showLoadingIndicator": True,
+            "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel},
+            "settingsOverrides": {
+                "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+                "@jupyterlab/docmanager-extension:plugin": {
+                    "autosaveInterval": 10,
+                    "defaultViewers": {"markdown": "Markdown Preview"},
+                },
+            },
+        },
+    }

@@ -1,0 +1,42 @@
+// The theme, the contents, and the start of the explorers. This is a classic script, since a page
+// that is opened as a file may not load modules and must still be able to say so.
+{
+  const script = document.currentScript, page = document.documentElement;
+  const THEME = "generalization-theme";
+  const remembered = (use) => {
+    try { return use(localStorage); } catch { return null; } // a browser may forbid storage
+  };
+  page.dataset.theme = remembered((storage) => storage.getItem(THEME)) ?? "";
+
+  function switchTheme() {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const next = (page.dataset.theme || system) === "dark" ? "light" : "dark";
+    page.dataset.theme = next === system ? "" : next;
+    remembered((storage) => storage.setItem(THEME, page.dataset.theme));
+  }
+
+  function report(state, words) {
+    page.dataset.python = state;
+    for (const line of document.querySelectorAll(".explorer[data-recipe]:not(.live) .state")) line.textContent = words;
+  }
+
+  async function startExplorers() {
+    report("loading", "Loading Python, to bring this picture to life. You can read on.");
+    try {
+      if (location.protocol === "file:") throw new Error("the page was opened as a file, and Python needs a web server");
+      const { start } = await import(new URL("live.js", script.src));
+      await start(new URL(script.dataset.pyodide, location).href, new URL(script.dataset.lock, location).href);
+      page.dataset.python = "ready";
+    } catch (error) {
+      report("failed", `This is a still picture, because Python could not start: ${error.message}.`);
+    }
+  }
+
+  addEventListener("DOMContentLoaded", () => {
+    const theme = document.querySelector(".theme"), contents = document.getElementById("contents");
+    theme.hidden = false;
+    theme.onclick = switchTheme;
+    contents.onclick = (event) => void (event.target.closest("a") && contents.togglePopover(false));
+    if (script.dataset.pyodide) startExplorers();
+  });
+}

@@ -1,0 +1,113 @@
+"""Every explorer of every lesson, by keys and clicks, against the same explorer in this Python."""
+
+from urllib.parse import parse_qsl
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from classroom.course_folder import lessons
+from classroom.site import session
+from helpers import explorers
+from tests.browser.hands import SMALLEST_TEXT, changes, spot, stroke
+from tests.site.visiting import PATIENCE, wait_until_live, window
+
+pytestmark = pytest.mark.slow
+
+
+def agree(figure, native):
+    expect(figure.locator(".gen-readout")).to_have_text(native.readout, timeout=PATIENCE)
+
+
+def agree_at_its_link(figure, native):
+    def has_settled():
+        link = figure.locator(".moment").get_attribute("href").partition("?")[2]
+        assert session.follow(native, dict(parse_qsl(link))) == ""
+        return figure.locator(".gen-readout").text_content() == native.readout
+
+    for _ in range(100):
+        if has_settled():
+            return
+        figure.page.wait_for_timeout(300)
+    agree(figure, native)
+
+
+def move_every_control(figure, native):
+    for control in native.describe()["controls"]:
+        at = native.handle({"type": "settle"})["positions"][control["name"]]
+        step = -1 if at else 1
+        keys = {"slider": ["ArrowRight", "ArrowLeft"], "choice": ["ArrowDown", "ArrowUp"]}
+        figure.get_by_label(control["label"], exact=True).press(keys[control["kind"]][step < 0])
+        native.handle({"type": "move", "name": control["name"], "index": at + step})
+        agree(figure, native)
+
+
+def press_every_button(figure, native):
+    shown = native.describe()
+    events = [{"type": "preset", "name": name} for name in shown["presets"]]
+    events += [{"type": "button", "name": name} for name in shown["buttons"] if name != "Play"]
+    for event in events:
+        figure.get_by_role("button", name=event["name"], exact=True).click()
+        native.handle(event)
+        agree(figure, native)
+
+
+def play(figure, native):
+    button = figure.locator("button[name=Play]")
+    changes(figure, button.click)
+    button.evaluate("button => button.textContent === 'Pause' && button.click()")
+    expect(button).to_have_text("Play")
+    agree_at_its_link(figure, native)
+
+
+def drag_a_point(figure, native):
+    touches = native.handle({"type": "width", "width": 928})["touches"]
+    for index, touch in enumerate(touches):
+        if touch["kind"] == "drag":
+            area, point = figure.locator(".gen-touch").nth(index), (touch["x"][0], touch["y"][0])
+            changes(figure, lambda area=area, point=point: stroke(area, point, (0.5, 0.9)))
+            agree_at_its_link(figure, native)
+            assert "edits" in session.link(native)
+
+
+@pytest.mark.parametrize("lesson", lessons()[1:], ids=lambda path: path.stem)
+def test_every_explorer_says_what_it_says_natively(browser, url, lesson):
+    with window(browser) as page:
+        page.goto(f"{url}{lesson.stem}.html")
+        wait_until_live(page)
+        for still in page.locator(".explorer:not(.live) .state").all_inner_texts():
+            assert "scikit-learn" in still
+        assert page.locator(".explorer.live").count()
+        for figure in page.locator(".explorer.live").all():
+            native = session.cook(figure.get_attribute("data-recipe"))
+            figure.scroll_into_view_if_needed()
+            agree(figure, native)
+            move_every_control(figure, native)
+            press_every_button(figure, native)
+            drag_a_point(figure, native)
+            if "Play" in native.describe()["buttons"]:
+                play(figure, native)
+
+
+def test_a_link_opens_an_exact_moment_and_the_address_follows_the_reader(browser, url):
+    with window(browser, 390, has_touch=True) as page:
+        page.goto(f"{url}index.html#UCurve?degree=12&noise=0.02")
+        wait_until_live(page)
+        figure = page.locator("#UCurve")
+        native = session.cook(figure.get_attribute("data-recipe"))
+        assert isinstance(native, explorers.UCurve)
+        native.set(degree=12, noise=0.02)
+        agree(figure, native)
+        expect(figure).to_be_in_viewport()
+        expect(figure.get_by_label("noise")).to_have_attribute("aria-valuetext", "0.02")
+        assert figure.evaluate(SMALLEST_TEXT) >= 11
+        assert Axe().run(page).response["violations"] == []
+
+        page.touchscreen.tap(*spot(figure.locator(".gen-touch[data-kind=pick]"), 0.01, 0.5))
+        page.wait_for_url("**#UCurve?degree=0&noise=0.02")
+        page.goto(f"{url}index.html#UCurve?degree=banana")  # pasted into the same tab
+        expect(figure.locator(".state")).to_contain_text("banana")
+        figure.get_by_role("button", name="New sample").click()
+        page.wait_for_url("**#UCurve?seed=*")
+        figure.get_by_role("button", name="Reset").click()
+        page.wait_for_url("**/index.html")
