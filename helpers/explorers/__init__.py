@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import Any
 
+from helpers.explorers.capacity import Kernel, Ridge, ShuffledLabels
 from helpers.explorers.own import explore
+from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
 from helpers.explorers.u_curve import UCurve
 
 __all__ = [  # noqa: F822

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from helpers.explorers.frame import Explorer
 
 Message = dict[str, Any]
-# Axes that follow these settings hold still during a drag, and refit when it ends.
-REFITTED = ("noise", "sample_size")
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,8 @@ def act(explorer: "Explorer", event: Message) -> None:
         case {"type": "width", "width": width}:
             explorer._width = int(np.clip(width, 240, 2400))
         case {"type": "settle"}:
-            if any(explorer._framed.get(name) != explorer._now.get(name) for name in REFITTED):
+            framed, now = explorer._framed, explorer._now
+            if any(framed.get(name) != now.get(name) for name in explorer._refitted):
                 explorer._change({})
         case {"type": "tick", "calm": calm}:
             _tick(explorer, calm)

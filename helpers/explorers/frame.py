@@ -48,6 +48,7 @@ class Explorer:
     _options: Changes = {}  # keywords that are fixed once it has opened, with their defaults
     _state: Changes = {}  # what touch and play change, as it is at first
     _per_sample: Sequence[str] = ("edits",)  # the state that a new sample or target forgets
+    _refitted: Sequence[str] = ("noise", "sample_size")  # axes refit when one of these is let go
     _buttons: Sequence[str] = ("Reset", "New sample")
     _rewind: Changes = {}  # where Play starts, when `_next` has nothing more to show
     _pause = 150  # milliseconds between the steps of Play

@@ -50,7 +50,7 @@ class UCurve(Sketchable, Editable):
         dial = Dial(dial.setting, dial.labels, at)
         left = shared.fit_panel("", now.target, now.framed.noise)
         right = Panel("", dial.axis(), shared.error_axis(now.target, now.framed.noise))
-        draw_fit(left, now, fits, dial)
+        draw_fit(left, now, fits, dial, new_points=not now.hidden)
         shared.draw_noise_floor(right, now)
         words = f"{dial.name(at)} on {len(fits.sample.x)} points".replace("degree", "Degree", 1)
         words += f": training error {number(fits.train[at])}"
@@ -71,13 +71,15 @@ class UCurve(Sketchable, Editable):
         return Scene([left, right], caveat + words)
 
 
-def draw_fit(panel: Panel, now: State, fits: Fits, dial: Dial) -> None:
+def draw_fit(
+    panel: Panel, now: State, fits: Fits, dial: Dial, name: str = "", new_points: bool = True
+) -> None:
     panel.key("training (drag one)", style.TRAIN)
-    if not getattr(now, "hidden", False):
+    if new_points:
         panel.key("new points", style.TEST)
         shared.draw_misses(panel, fits.x_test, fits.y_test, fits.on_test[dial.at], style.TEST)
         shared.draw_target(panel, now.target)
-    panel.line(GRID, fits.curves[dial.at], style.FIT, dial.name(dial.at))
+    panel.line(GRID, fits.curves[dial.at], style.FIT, name or dial.name(dial.at))
     size = shared.dot_size(len(fits.sample.x))
     shared.draw_misses(
         panel, fits.sample.x, fits.sample.y, fits.on_train[dial.at], style.TRAIN, size

@@ -80,6 +80,8 @@ class View:
 
     def _button(self, kind: str, name: str) -> widgets.Button:
         button = widgets.Button(description=name, layout={"width": "auto"})
+        if kind == "button" and name not in ("Reset", "New sample"):
+            button.button_style = "primary"
         button.on_click(lambda _: events.act(self.explorer, {"type": kind, "name": name}))
         return button
 

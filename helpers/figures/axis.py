@@ -54,7 +54,7 @@ class Axis:
             for values in self._round_values():
                 inside = values[(values >= self.low) & (values <= self.high)]
                 if len(inside) <= 8:
-                    yield {value: exact(value) for value in inside.tolist()}
+                    yield {at: exact(at, large=1e4 if self.log else 1e6) for at in inside.tolist()}
             return
         words = self.ticks if isinstance(self.ticks, Mapping) else {}
         for every in range(1, len(self.ticks) + 2):

@@ -20,11 +20,11 @@ def number(value: float) -> str:
     return text.replace("-", "−")
 
 
-def exact(value: object, digits: int = 12) -> str:
+def exact(value: object, digits: int = 12, large: float = 1e6) -> str:
     """A tick or a setting, without the zeros at its end."""
     if not isinstance(value, float):
         return str(value)
-    if value == 0 or 1e-3 <= abs(value) < 1e6:
+    if value == 0 or 1e-3 <= abs(value) < large:
         return f"{value + 0.0:.{digits}g}".replace("-", "−")
     decimals = len(f"{abs(value):.{digits - 1}e}".split("e")[0].rstrip("0")) - 2
     return scientific(value, decimals, "×").removeprefix("1×").replace("-", "−")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from helpers.figures.export import ShownFigure
 
 # A still has no script to redraw it, so it carries three layouts, and still.css shows one.
-WIDTHS = {"wide": PAGE_WIDTH, "medium": 560, "narrow": 290}
+WIDTHS = {"wide": PAGE_WIDTH, "medium": 560, "narrow": 265}
 STILL_CSS = files(__package__).joinpath("still.css").read_text("utf-8")
 
 

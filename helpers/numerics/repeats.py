@@ -1,6 +1,7 @@
 """Experiments repeated over many samples, to see what one sample cannot show."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +19,21 @@ def labelled_samples(
     return x, evaluate("target", target, x) + noise * wobble
 
 
+class Errors(NamedTuple):
+    """By sample and degree. `misses` holds the squared miss at each of 100 test points."""
+
+    train: Array
+    misses: Array
+    true: Array
+
+
 def repeated_errors(
     target: Function, noise: float, size: int, max_degree: int, count: int, seed: int
-) -> tuple[Array, Array, Array]:
-    """Training error, the squared miss at each of 100 test points, and R, by sample and degree."""
+) -> Errors:
     x, y = labelled_samples(target, noise, count, size, seed, stream=1)
     x_test, y_test = labelled_samples(target, noise, count, 100, seed, stream=2)
     basis = orthonormal_basis(x, max_degree)
-    return (
+    return Errors(
         mean_square(basis.fits(y) - y[:, None]),
         (basis.fits(y, basis.at(x_test)) - y_test[:, None]) ** 2,
         true_errors(basis, y, target, noise),
