@@ -2,12 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from classroom import course_folder
 
 JUPYTER_OPTIONS = "Any other option, such as --port 9000 or --no-browser, goes to JupyterLab."
+# Only a clone has this folder. A wheel installs our plugin where every JupyterLab finds it.
+PLUGINS = Path(__file__).with_name("labextensions")
+ALIASES = {"notebook-dir": "ServerApp.root_dir", "ip": "ServerApp.ip"}
 
 
 def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -30,7 +33,7 @@ def add_folder_argument(parser: argparse.ArgumentParser, name: str, nargs: str |
 
 def _run(arguments: argparse.Namespace) -> None:
     course_folder.update(arguments.dir)
-    launch(arguments.dir, course_folder.lessons()[0].name, arguments.jupyter)
+    launch(arguments.dir, f"/lab/tree/{course_folder.lessons()[0].name}", arguments.jupyter)
 
 
 def split_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -52,17 +55,19 @@ def split_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
     return ours, theirs
 
 
-def launch(folder: Path, notebook: str, options: Sequence[str], **settings: object) -> None:
-    """Serve the folder until Ctrl-C. The user's options win over ours and over LabApp settings."""
+def launch(
+    folder: Path, page: str, options: Sequence[str], settings: Mapping[str, str] | None = None
+) -> None:
+    """Serve the folder until Ctrl-C, and open the page. The user's options win over ours."""
     from jupyterlab.labapp import LabApp
 
     # Unlike a file argument, default_url also reaches the address that --no-browser prints.
-    settings = {"default_url": f"/lab/tree/{notebook}", **settings}
-    ours = {f"LabApp.{name}": value for name, value in settings.items()}
-    ours["ServerApp.root_dir"] = folder.resolve()
+    ours = {"LabApp.default_url": page, **(settings or {})}
+    if PLUGINS.exists():
+        ours["LabApp.extra_labextensions_path"] = str(PLUGINS)
+    ours["ServerApp.root_dir"] = str(folder.resolve())
     given = {word.partition("=")[0].lstrip("-") for word in options}
-    if "notebook-dir" in given:
-        given.add("ServerApp.root_dir")
+    given |= {ALIASES[name] for name in given & ALIASES.keys()}
     defaults = [f"--{name}={value}" for name, value in ours.items() if name not in given]
     sys.stdout.flush()
     LabApp.launch_instance([*defaults, *options])

@@ -24,7 +24,7 @@ def launches(monkeypatch, tmp_path):
         ("--help", 0, "present"),
         ("--version", 0, version("generalization-notebooks")),
         ("lab --help", 0, "goes to JupyterLab"),
-        ("present 9", 2, "invalid choice"),
+        ("present 2 99", 2, "invalid choice"),
         ("lab one two", 2, "unrecognized arguments: two"),
         ("site --no-browser", 2, "unrecognized arguments"),
     ],
@@ -50,15 +50,23 @@ def test_jupyter_gets_its_options_and_we_get_ours(launches, tmp_path, words, fol
     assert main(shlex.split(words)) == 0
     (given,) = launches
     assert given[given.index(f"--ServerApp.root_dir={tmp_path / folder}") + 1 :] == passed
-    opened = "03_bias_variance" if "present" in words else "00_start_here"
-    assert f"--LabApp.default_url=/lab/tree/{opened}.ipynb" in given
+    opened = "/slides/3" if "present" in words else "/lab/tree/00_start_here.ipynb"
+    assert f"--LabApp.default_url={opened}" in given
     for notebook in [*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("homework/*.ipynb")]:
         assert (tmp_path / folder / notebook.relative_to(NOTEBOOKS)).exists()
 
 
+def test_a_talk_keeps_its_order_and_listens_on_loopback(launches):
+    main(["present", "4", "1", "2"])
+    main(["present", "2", "--ip", "localhost"])
+    assert {"--LabApp.default_url=/slides/4-1-2", "--ServerApp.ip=127.0.0.1"} <= set(launches[0])
+    assert "--ServerApp.ip=127.0.0.1" not in launches[1]
+
+
 def test_the_users_option_replaces_ours(launches):
     main(["lab", "--notebook-dir=..", "--LabApp.default_url=/lab"])
-    assert launches == [["--notebook-dir=..", "--LabApp.default_url=/lab"]]
+    given = [word for word in launches[0] if "labextensions" not in word]
+    assert given == ["--notebook-dir=..", "--LabApp.default_url=/lab"]
 
 
 @pytest.mark.parametrize("words", ["lab file", "lab file/below", "site file", "site ."])
@@ -71,7 +79,7 @@ def test_an_unusable_folder_gets_one_line(capsys, launches, tmp_path, words):
 
 
 @pytest.mark.parametrize(
-    ("words", "package"), [("present 2", "jupyterlab-deck"), ("site", "mdit-py-plugins")]
+    ("words", "package"), [("present 2", "voila<0.6,"), ("site", "mdit-py-plugins")]
 )
 @pytest.mark.parametrize("pip", [True, False])
 def test_a_missing_extra_gets_its_install_line(capsys, launches, monkeypatch, words, package, pip):

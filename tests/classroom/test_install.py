@@ -58,6 +58,8 @@ def test_an_install_outside_the_checkout_has_the_whole_course(package, project, 
     (library,) = (path.parent for path in environment.glob("[Ll]ib/**/site-packages/helpers"))
     for path in shipped:
         below = library / "classroom" if path.parts[0] == "notebooks" else library
+        if "labextensions" in path.parts:
+            below, path = environment / "share" / "jupyter", path.relative_to("classroom")
         assert (below / path).exists()
 
     with serving([programs / "generalization", "lab"], tmp_path) as (address, _):
@@ -73,5 +75,5 @@ def test_an_install_outside_the_checkout_has_the_whole_course(package, project, 
 
     refused = subprocess.run([programs / "generalization", "present", "2"], capture_output=True)
     assert refused.returncode == 1
-    assert b'"jupyterlab-deck' in refused.stderr.splitlines()[-1]
+    assert b'"voila' in refused.stderr.splitlines()[-1]
     assert b"Traceback" not in refused.stderr

@@ -12,7 +12,6 @@ import pytest
 from PIL import Image
 
 from classroom.refresh import LESSONS, executed
-from classroom.slide_style import SLIDE_STYLE
 
 ROOT = Path(__file__).parents[2]
 STALE = "stale: run `python3 run.py refresh`"
@@ -54,7 +53,6 @@ def test_no_widget_state_or_local_path_is_saved(path):
     nbformat.validate(notebook)
     assert "widgets" not in notebook.metadata and "vnd.jupyter.widget" not in text
     assert str(ROOT) not in text and "ipykernel_" not in text
-    assert notebook.metadata.items() >= SLIDE_STYLE.items(), STALE
 
 
 def test_a_lesson_has_its_parts(path):
