@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-USUAL = ["sliders", "browser", "numerics", "growth", "memory", "your_data"]
+USUAL = ["sliders", "browser", "numerics", "reading", "growth", "memory", "your_data"]
 LONG = ["grading", "hub"]
 
 names = sys.argv[1:] or USUAL

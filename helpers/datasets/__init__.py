@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from helpers.numerics.checks import Array
-from helpers.reading.years import fractional_years
 
 FOLDER = Path(__file__).parent
 
@@ -21,4 +20,6 @@ def mauna_loa() -> tuple[Array, Array]:
     weeks = np.loadtxt(FOLDER / "mauna_loa.csv", dtype=str, delimiter=",", skiprows=1)
     dates, co2 = weeks[weeks[:, 1] != ""].T
     days = np.array([f"{date[:4]}-{date[4:6]}-{date[6:]}" for date in dates], "datetime64[D]")
-    return fractional_years(days), co2.astype(float)
+    year = days.astype("datetime64[Y]")
+    start, end = year.astype(days.dtype), (year + 1).astype(days.dtype)
+    return 1970 + year.astype(int) + (days - start) / (end - start), co2.astype(float)

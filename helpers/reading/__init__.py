@@ -1,47 +1,48 @@
-"""Read two columns of the learner's own file. pandas loads only when a file is read.
+"""Read two columns of the learner's own file.
 
-`cells` has pandas turn a file into a grid, `header` finds the names in it, `table` picks the rows
-and columns, and `values` judges what they hold.
+`sheets` turns the file into rows of text, `layout` finds the table among them, `table` and
+`summaries` pick the rows that are observations, and `values` turns their cells into numbers.
 """
 
 import warnings
 from os import PathLike
-from typing import TYPE_CHECKING
 
-from helpers.numerics.checks import Array
-
-if TYPE_CHECKING:
-    from helpers.reading.table import Table
-
-FilePath = str | PathLike[str]
-Source = FilePath | bytes | bytearray | memoryview
+from helpers.numerics.checks import Array, InputError, whole
+from helpers.reading.layout import same_name
+from helpers.reading.sheets import File
+from helpers.reading.table import Table
 
 
-def read_xy(path: FilePath, x: str, y: str) -> tuple[Array, Array]:
-    """The columns named `x` and `y` of a CSV or .xlsx file, as two float arrays.
+def read_xy(
+    path: str | PathLike[str], x: str, y: str, sheet: str | None = None, header: int | None = None
+) -> tuple[Array, Array]:
+    """The columns named `x` and `y` of a text or .xlsx file, as two float arrays.
 
-    Dates become fractional years. Rows that lack either value are dropped, with a warning.
-    Anything ambiguous raises a `ValueError` that names the column, the row and the cause.
+    `sheet` is a sheet's name, and `header` the number of the row of names, or 0 for none. Both are
+    found if left out. A warning reports each row left out, and anything ambiguous is a ValueError.
     """
-    xs, ys, dropped = read_table(path, expected=(x, y)).xy(x, y)
-    if dropped:
-        rows = f"{dropped:,} of {len(xs) + dropped:,} rows"
-        warnings.warn(f"Dropped {rows} for a missing value in {x!r} or {y!r}.", stacklevel=2)
-    return xs, ys
+    points = read_table(File.at(path), (x, y), sheet, header).points(x, y)
+    for warning in points.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return points.x, points.y
 
 
-def read_table(source: Source, name: str | None = None, expected: tuple[str, ...] = ()) -> "Table":
-    """The first table in a file or an upload. Names that are `expected` help to find its header."""
-    from helpers.reading.cells import load, sheets
-    from helpers.reading.header import find_header
-    from helpers.reading.table import Table
-
-    data, name = load(source, name)
-    for cells, separator in sheets(data, name):
-        header = find_header(cells, expected)
-        if header is not None:
-            return Table(cells, header, separator)
-    raise ValueError(
-        f"Found no table in {name}. It needs a row of column names with rows of numbers below, in "
-        "two or more columns that are separated by commas, semicolons or tabs."
-    )
+def read_table(
+    file: File, names: tuple[str, ...] = (), sheet: str | None = None, header: int | None = None
+) -> Table:
+    """The first table that has these names and two columns of values, or the nearest to that."""
+    sheets = [title for title in file.sheets if sheet is None or same_name(title, sheet)]
+    if not sheets:
+        known = ", ".join(map(repr, filter(None, file.sheets))) or "none"
+        raise InputError(f"No sheet of {file.name} is named {sheet!r}. It has: {known}.")
+    tables: dict[tuple[bool, bool], Table] = {}
+    for title in sheets:
+        table = Table(file, title, names, header if header is None else whole("header", header))
+        if table.sample and len(table.columns) > 1:
+            tables.setdefault((all(map(table.matches, names)), len(table.kinds) > 1), table)
+        if (True, True) in tables:
+            break
+    if not tables:
+        place = f" below row {header}" if header else ""
+        raise InputError(f"Found no table in {file.name}{place}. It needs two columns of numbers.")
+    return tables[max(tables)]

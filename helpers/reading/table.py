@@ -1,102 +1,187 @@
-"""Pick two columns from a grid, and the rows that hold an observation in both."""
+"""A table's columns, and the rows that hold an observation in two of them."""
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import dropwhile, zip_longest
 
 import numpy as np
-import pandas as pd
 
-from helpers.numerics.checks import Array
-from helpers.reading.header import SAMPLE_ROWS, same_name, tidy
-from helpers.reading.values import decimal_marks, is_missing, looks_like_value, refuse, to_floats
+from helpers.numerics.checks import Array, InputError
+from helpers.numerics.oddities import missing_codes
+from helpers.reading import layout, summaries
+from helpers.reading.layout import Row, same_name
+from helpers.reading.sheets import File
+from helpers.reading.values import MISSING, Doubt, decimal_marks, is_value, kind, to_floats
 
-SUMMARY = re.compile(
-    r"\W*((grand|sub)\W?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean|median)\W*", re.I
-)
+SAMPLE = 300  # the rows that settle the layout
+PLAIN = re.compile(r"-?(\d+\.?|\.\d)\d*([eE][-+]?\d+)?")
+NO_VALUE = "is not a number or a date, nor is most of its column. Remove any units and symbols"
+
+
+@dataclass(frozen=True)
+class Points:
+    x: Array
+    y: Array
+    rows: Array  # their numbers, as a spreadsheet shows them
+    warnings: list[str]
 
 
 class Table:
-    """`columns` names every column, and `usable` those that look like numbers or dates."""
+    """`columns` maps names to places, and `kinds` maps the places of values to their kind."""
 
-    def __init__(self, cells: pd.DataFrame, header: int, separator: str) -> None:
-        self._names = [tidy(cell) for cell in cells.iloc[header] if cell is not None]
-        self._rows = cells.iloc[header + 1 :].rename(lambda row: row + 1)  # as spreadsheets count
-        labels = {
-            place: name if name and self._names.count(name) == 1 else f"{name} (column {place + 1})"
-            for place, name in enumerate(self._names)
-            if name or not self._rows[place].map(is_missing).all()
+    def __init__(self, file: File, sheet: str, names: tuple[str, ...], header: int | None) -> None:
+        marks = [""] if sheet else file.separators()
+        samples = {mark: file.rows(sheet, mark, SAMPLE + (header or 0)) for mark in marks}
+        self.file, self.sheet, self._mark = file, sheet, layout.find_separator(samples, names)
+        self._start = rows = samples[self._mark]
+        self._top = top = next((row for row in rows if row.number == header), None)
+        if header is None:
+            self._top = top = layout.find_header(rows, names, self._mark)
+        self.header = top.number if top else header or 0
+        rows = self._below(rows)
+        self.sample = rows = layout.first_table(rows, top, layout.value_columns(rows))
+        self._usual = layout.usual_length(rows)
+        found = [" ".join(cell.split()) for cell in top.cells] if top else []
+        if top and self._mark not in "," and layout.lacks_first_name(top, rows):
+            found.insert(0, "")
+        widths = [len(row.cells) for row in rows] if sheet else [top.length if top else self._usual]
+        self._names = found = found + [""] * (max(widths, default=0) - len(found))
+        self.kinds = {p: k for p, k in layout.value_columns(rows).items() if p < len(found)}
+        self._cells = list(zip_longest(found, *(row.cells for row in rows), fillvalue=""))
+        self.columns = {
+            name if name and found.count(name) == 1 else f"{name} (column {p + 1})".strip(): p
+            for p, name in enumerate(found)
+            if any(self._cells[p])
         }
-        self._places = {label.strip(): place for place, label in labels.items()}
-        samples = {
-            label: self._rows[place][lambda cells: cells.notna() & (cells != "")].head(SAMPLE_ROWS)
-            for label, place in self._places.items()
-        }
-        self.columns: list[str] = list(self._places)
-        self.usable: list[str] = [
-            label
-            for label, cells in samples.items()
-            if 2 * sum(map(looks_like_value, cells)) > len(cells) - sum(map(is_missing, cells))
-        ]
-        self._marks = {mark for label in self.usable for mark in decimal_marks(samples[label])}
-        self._separator = separator
+        self._marks = decimal_marks(cell for p in self.kinds for cell in self._cells[p][1:])
 
-    def xy(self, x: str, y: str) -> tuple[Array, Array, int]:
-        """Both columns as floats, and the number of rows dropped for a missing value."""
-        labels = [self.label(x), self.label(y)]
-        places = [self._places[label] for label in labels]
-        incomplete = self._rows[places].map(is_missing).any(axis=1)
-        blank = self._rows[incomplete].map(lambda cell: not tidy(cell)).all(axis=1)
-        rows = self._rows[~incomplete]
-        if rows.empty:
-            raise ValueError(f"No row has a value in both {labels[0]!r} and {labels[1]!r}.")
-        self._check_lengths(rows)
-        self._check_labels(rows)
-        xs, ys = (
-            to_floats(rows[place].rename(label), self._marks, self._separator)
-            for place, label in zip(places, labels, strict=True)
-        )
-        if len(rows) > 3 and ends_in_sum(xs) and ends_in_sum(ys):
-            cause = "is the sum of the rows above. Delete the row of totals"
-            refuse(rows[places[1]].rename(labels[1]).tail(1), cause)
-        return xs, ys, int((~blank).sum())
+    def matches(self, typed: str) -> list[str]:
+        spelled = {label: (label, self._names[place]) for label, place in self.columns.items()}
+        alike = [label for label in spelled if any(same_name(s, typed) for s in spelled[label])]
+        return [typed] if typed in self.columns else alike
 
     def label(self, typed: str) -> str:
-        if typed in self._places:
-            return typed
-        matches = [
-            label
-            for label, place in self._places.items()
-            if same_name(label, typed) or same_name(self._names[place], typed)
-        ]
-        if len(matches) == 1:
+        if len(matches := self.matches(typed)) == 1:
             return matches[0]
         problem = "More than one column is" if matches else "No column is"
         known = ", ".join(map(repr, matches or self.columns))
-        raise ValueError(f"{problem} named {typed!r}. Choose from: {known}.")
+        raise InputError(f"{problem} named {typed!r}. Choose from: {known}.")
 
-    def _check_lengths(self, rows: pd.DataFrame) -> None:
-        """In a row with a cell too many or too few, any value may be under the wrong name."""
-        width, lengths = len(self._names), rows.notna().sum(axis=1)
-        last_needed = max((self._places[label] for label in self.usable), default=0)
-        spills = rows.iloc[:, width:].map(lambda cell: bool(tidy(cell))).any(axis=1)
-        ragged = spills | (lengths > max(width, lengths.median())) | (lengths <= last_needed)
-        if ragged.any():
-            row = ragged.idxmax()
-            raise ValueError(
-                f"Row {row} has {lengths[row]} cells, but the header has {width}, so its values "
-                f"may be in the wrong columns. Look for a missing or stray {self._separator!r}."
+    def points(self, x: str, y: str) -> Points:
+        """The rows with a value in both columns, and a warning about all the others."""
+        x, y, (numbers, columns, notes) = self.label(x), self.label(y), self.body
+        labels = (c for p, c in enumerate(columns) if p == 0 or p not in self.kinds)
+        totals = summaries.labelled([c for c in labels if c.dtype != float], numbers)
+        values = np.full((2, len(numbers)), np.nan)
+        values[0][~totals], values[1][~totals] = self._floats(x, ~totals), self._floats(y, ~totals)
+        if not (kept := ~np.isnan(values).any(axis=0)).any():
+            raise InputError(f"No row has a value in both {x!r} and {y!r}.")
+        (lacking,), totals[kept] = (
+            np.nonzero(~kept & ~totals),
+            summaries.totals(*values.compress(kept, 1)),
+        )
+        culprits = {
+            numbers[i]: columns[self.columns[x if np.isnan(values[0, i]) else y]][i]
+            for i in lacking
+        }
+        lines = {numbers[i]: ", ".join(shown(c[i]) for c in columns) for i in totals.nonzero()[0]}
+        notes = notes + dropped(culprits, f"for a missing value in {x!r} or {y!r}", len(kept))
+        notes += dropped(lines, "of totals or statistics")
+        xs, ys = values.compress(kept & ~totals, 1)
+        notes += [
+            f"Column {label!r} holds {code:g}, far from its other values. It may be a code for "
+            f"“missing”, but was read as a number in {np.sum(column == code):,} of the rows."
+            for label, column in {x: xs, y: ys}.items()
+            for code in missing_codes(column)
+        ]
+        return Points(xs, ys, numbers[kept & ~totals], notes)
+
+    @cached_property
+    def body(self) -> tuple[Array, list[Array], list[str]]:
+        """The rows' numbers, the columns, and warnings about the rows that are not among them."""
+
+        def lines(rows: list[Row]) -> dict[int, str]:
+            return {row.number: (self._mark or ", ").join(row.cells) for row in rows}
+
+        above = [
+            r
+            for r in self._start
+            if r.number < self.header and r.cells[1:] and layout.naming(r, self.kinds) < 0
+        ]
+        notes, places = dropped(lines(above), "above the header"), range(len(self._names))
+        if self._marks == {"."} or (self._mark == "," and not self._marks):
+            types = [
+                float if all(map(PLAIN.fullmatch, self._cells[p][1:])) else object for p in places
+            ]
+            if grid := self.file.grid(self._mark, self.header, types):
+                return self.header + 1 + np.arange(len(grid[0])), grid, notes
+        below = self._below(self.file.rows(self.sheet, self._mark))
+        rows = layout.first_table(below, self._top, self.kinds)
+        notes += dropped(lines(below[len(rows) :]), "of a second table")
+        odd = lines([row for row in rows if not self._is_aligned(row)])
+        if 2 * len(odd) > len(rows):
+            raise InputError(
+                f"Row {min(odd)}, like most, does not have the header's {len(places)} cells, so "
+                f"its values may be misplaced. Look for a missing or stray {self._mark!r}."
             )
+        rows = [row for row in rows if row.number not in odd]
+        columns = [
+            np.array([r.cells[p] if p < len(r.cells) else "" for r in rows], object) for p in places
+        ]
+        return (
+            np.array([row.number for row in rows]),
+            columns,
+            notes + dropped(odd, "with too few or too many cells"),
+        )
 
-    def _check_labels(self, rows: pd.DataFrame) -> None:
-        for label, place in self._places.items():
-            if place == 0 or label not in self.usable:
-                cells = rows[place].rename(label)
-                summaries = [cell for cell in cells.unique() if SUMMARY.fullmatch(str(cell))]
-                if not cells.isin(summaries).all():
-                    cause = "marks a summary of other rows. Delete the row, or change this label"
-                    refuse(cells[cells.isin(summaries)], cause)
+    def _below(self, rows: list[Row]) -> list[Row]:
+        return list(dropwhile(lambda row: row.number <= self.header or row.is_units(), rows))
+
+    def _is_aligned(self, row: Row) -> bool:
+        """A row of another length counts only if values and words stand where they usually do."""
+        width = len(self._names)
+        if self.sheet or len(row.cells) <= width <= row.length <= max(width, self._usual):
+            return True
+        if row.length < width:
+            return row.length > max(self.kinds, default=0) or sum(map(is_value, row.cells)) < 2
+        cells = enumerate(row.cells)
+        return all(kind(c) != "word" if p in self.kinds else not is_value(c) for p, c in cells)
+
+    def _floats(self, label: str, rows: Array) -> Array:
+        numbers, cells = self.body[0][rows], self.body[1][self.columns[label]][rows]
+        marks = self._marks
+        if not marks and self._mark in (",", *layout.BLANKS):  # no commas, so a point is decimal
+            marks = (
+                set() if cells.dtype != float and "," in "".join(filter(is_value, cells)) else {"."}
+            )
+        try:
+            values = to_floats(cells, label, marks)
+            good, bad = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
+            # Neither a missing value nor a note below the data counts against the column.
+            end, words = good[-1] if len(good) else len(cells), {i: shown(cells[i]) for i in bad}
+            faults = [
+                i
+                for i, word in words.items()
+                if word.lower() not in MISSING and (i < end or re.match(r"\W*\d", word))
+            ]
+            if len(faults) > len(good):
+                raise Doubt(faults[0], NO_VALUE)
+            return values
+        except Doubt as doubt:
+            i, cause = doubt.args
+            problem = f"Column {label!r}, row {numbers[i]}: {shown(cells[i])!r} {cause}."
+            raise InputError(problem) from None
 
 
-def ends_in_sum(values: Array) -> bool:
-    """Whether the last value is the sum of the others, and larger than any of them."""
-    total, parts = values[-1], values[:-1]
-    return bool(np.isclose(total, parts.sum(), rtol=1e-4, atol=0) and abs(total) > abs(parts).max())
+def shown(cell: str | float) -> str:
+    return cell[:60] if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def dropped(texts: dict[int, str], why: str, among: int = 0) -> list[str]:
+    """A warning that counts these rows, if there are any, and quotes the first few that differ."""
+    first = {shown(text): number for number, text in reversed(texts.items())}
+    quotes = [f"{text!r} in row {first[text]}" for text in sorted(first, key=first.__getitem__)]
+    rows = f"of {among:,} rows" if among else "rows" if len(texts) > 1 else "row"
+    more = " and others" * (len(quotes) > 5)
+    return [f"Dropped {len(texts):,} {rows} {why}: {', '.join(quotes[:5])}{more}."] * bool(texts)

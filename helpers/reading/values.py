@@ -1,108 +1,140 @@
-"""Judge a column's cells: numbers, dates, or a message that names the first bad one."""
+"""Turn cells into floats. A column is read in the spelling that fits most of its cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from functools import lru_cache, partial
+from itertools import islice
+from math import isnan
+from statistics import mode
 
 import numpy as np
-import pandas as pd
 
 from helpers.numerics.checks import Array
-from helpers.reading.years import fractional_years
 
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "?"}
 MISSING |= {"-", "--", "–", "—", ".", "..", "#div/0!", "#value!", "#num!", "#ref!"}
-
-
-def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d?\d?([{thousands}\s'’]\d{{3}})+|[1-9]\d?([{thousands}]\d\d)+,\d{{3}}"
-    return re.compile(rf"[-+−]?(?=[{decimal}]?\d)({grouped}|\d*)([{decimal}]\d*)?([eE][-+]?\d+)?")
-
-
-NUMBER = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-TIME = r"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?)?"
-YEAR_FIRST = r"\d{4}(?:[-/]\d\d?|[-/.]\d\d?[-/.]\d\d?)"
-YEAR_LAST = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b"
-NAMED = rf"(?:\d\d?[-. ]+)?{MONTH}[- ](?:\d\d?,? )?(?:\d{{4}}|\d\d)"
-DATE = re.compile(rf"(?:{YEAR_FIRST}|{YEAR_LAST}|{NAMED}|\d\d?/\d{{4}}){TIME}", re.I)
-COMPACT_DATE = re.compile(r"(18|19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
-FIGURES = re.compile(r"[-+−($€£ ]*[.,]?\d[-+\d\s.,:'’eE]*[%)$€£]?")
+DIGITS = r"[1-9]\d?\d?([{0}\s'’]\d\d\d)+|[1-9]\d?([{0}]\d\d)+,\d\d\d|\d*"
+NUMBER = {
+    mark: re.compile(rf"[-+−]?(?=[{mark}]?\d)({DIGITS.format(other)})([{mark}]\d*)?([eE][-+]?\d+)?")
+    for mark, other in (".,", ",.")
+}
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+NAME, YEAR = rf"(?P<name>{'|'.join(MONTHS)})[a-z]*\.?", r"(?P<year>\d{4}|\d\d)"
+TIME = r"(?P<h>\d\d?):(?P<m>[0-5]\d)(:(?P<s>\d\d(\.\d+)?))?\s?(?P<half>[ap]m)?"
+ZONE = r" ?(Z|UTC|(?P<zone>(?P<sign>[-+])\d\d):?(?P<minutes>\d\d)?)?"
+DAYS = [
+    r"(?P<year>\d{4})([-/M]|\.(?=\d+\.))(?P<month>\d\d?)([-/.](?P<day>\d\d?))?",
+    rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/.] ?{YEAR}",
+    rf"((?P<day>\d\d?)[-. ]*)?{NAME}[- ]?{YEAR}",
+    rf"{NAME}[- ](?P<day>\d\d?),? {YEAR}",
+    rf"(?P<year>\d{{4}})[- ]?({NAME}|Q(?P<quarter>[1-4]))",
+    r"(?P<month>\d\d?)/(?P<year>\d{4})",
+]
+DATES = [re.compile(rf"{day}((T|,? +)(?P<time>{TIME}){ZONE})?", re.I) for day in DAYS]
+CLOCK = re.compile(TIME, re.I)
+COMPACT_DATE = re.compile(r"((?:18|19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 AS_ISO = "Write dates as year-month-day, such as 2024-01-31"
 
 
-def is_missing(cell: object) -> bool:
-    return cell is None or str(cell).strip().lower() in MISSING
+class Stored(str):
+    """A workbook's own number, whose point is always a decimal point."""
 
 
-def looks_like_value(cell: object) -> bool:
-    """A loose test that tells data from words. `to_floats` has the last word."""
-    text = str(cell).strip()
-    return bool(FIGURES.fullmatch(text) or DATE.fullmatch(text))
+class Doubt(ValueError):
+    """A cell that stops its column from being read. The arguments are its index and the cause."""
 
 
-def refuse(cells: pd.Series, cause: str) -> None:
-    """Raise an error about the first of these cells, if there are any."""
-    if len(cells):
-        shown = str(cells.iloc[0])[:60]
-        raise ValueError(f"Column {cells.name!r}, row {cells.index[0]}: {shown!r} {cause}.")
+def number(cell: str, mark: str) -> float:
+    if isinstance(cell, Stored):
+        return float(cell)
+    if not NUMBER[mark].fullmatch(cell):
+        return np.nan
+    return float(re.sub(rf"[^-+\deE{mark}]", "", cell.replace("−", "-")).replace(",", "."))
 
 
-def to_floats(cells: pd.Series, file_marks: set[str], separator: str) -> Array:
-    texts = cells.map(lambda cell: str(cell).strip())
-    if all(map(COMPACT_DATE.fullmatch, texts)):
-        return to_years(texts)
-    if matches(texts.head(100), DATE).mean() > 0.5:
-        refuse(texts[~matches(texts, DATE)], f"is not a date, unlike the other rows. {AS_ISO}")
-        return to_years(texts)
-    # A spreadsheet's own numbers need no reading.
-    written = cells.map(lambda cell: type(cell) not in (int, float))
-    values = cells.where(~written, to_numbers(texts[written], file_marks, separator)).astype(float)
-    refuse(texts[~np.isfinite(values)], "is too large")
-    if str(cells.name).lower() == "date" and values.between(20_000, 60_000).all():
-        refuse(texts, f"looks like a spreadsheet's count of days. {AS_ISO}, or rename the column")
-    return values.to_numpy(copy=True)
+def hours(cell: str) -> float:
+    if not (time := CLOCK.fullmatch(cell)):
+        return np.nan
+    hour, minute, second = (float(time[part] or 0) for part in "hms")
+    hour = hour % 12 + 12 * (time["half"].lower() == "pm") if time["half"] else hour
+    return hour + minute / 60 + second / 3600
 
 
-def matches(texts: pd.Series, pattern: re.Pattern[str]) -> Array:
-    return np.array([pattern.fullmatch(text) is not None for text in texts], dtype=bool)
+def years(cell: str, day_first: bool) -> float:
+    """A date as its year, plus the share of that year which has passed."""
+    if not (match := next(filter(None, (date.fullmatch(cell) for date in DATES)), None)):
+        return np.nan
+    at = {part: text for part, text in match.groupdict().items() if text}
+    if "first" in at:
+        order = ("day", "month") if day_first or at["mark"] == "." else ("month", "day")
+        at |= zip(order, (at["first"], at["second"]), strict=True)
+    month = MONTHS.index(at["name"].lower()) + 1 if "name" in at else at.get("month")
+    zone = int(at.get("zone", 0)) + int(at.get("sign", "") + at.get("minutes", "0")) / 60
+    try:
+        month = int(month or 3 * int(at["quarter"]) - 2)
+        moment = datetime(int(at["year"]) or 4, month, int(at.get("day", 1)))
+        moment += timedelta(hours=hours(at.get("time", "0:00")) - zone)
+        start, end = datetime(moment.year, 1, 1), datetime(moment.year + 1, 1, 1)
+    except (ValueError, OverflowError):
+        return np.nan
+    return moment.year + (moment - start) / (end - start)
 
 
-def decimal_marks(cells: Iterable[object]) -> set[str]:
+SPELLINGS: dict[str, dict[str, Callable[[str], float]]] = {
+    "number": {mark: partial(number, mark=mark) for mark in NUMBER},
+    "date": {"day": partial(years, day_first=True), "month": partial(years, day_first=False)},
+    "time": {"clock": hours},
+}
+AMBIGUOUS = {
+    "number": "is ambiguous: the mark may separate decimals or thousands. Save the file as .xlsx, "
+    "or remove the thousands marks, or add a 0 after the decimals",
+    "date": f"is ambiguous: the day or the month may come first. {AS_ISO}",
+}
+
+
+@lru_cache(10_000)
+def kind(cell: str) -> str:
+    if NUMBER["."].fullmatch(cell):  # the usual case, and quicker to see than to read
+        return "number"
+    for name, spellings in SPELLINGS.items():
+        if any(not isnan(read(cell)) for read in spellings.values()):
+            return name
+    return "missing" if cell.lower() in MISSING or not re.search(r"\w", cell) else "word"
+
+
+def is_value(cell: str) -> bool:
+    return kind(cell) in SPELLINGS
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks for which some cell is proof: 1,5 and 1.234,5 are, but 1,234 is not."""
-    texts = [cell.strip() for cell in cells if isinstance(cell, str)]
-    readings = {tuple(mark for mark in NUMBER if NUMBER[mark].fullmatch(text)) for text in texts}
-    return {marks[0] for marks in readings if len(marks) == 1}
+    texts = (cell for cell in cells if not isinstance(cell, Stored))
+    fitting = ([mark for mark in NUMBER if NUMBER[mark].fullmatch(text)] for text in texts)
+    return {marks[0] for marks in fitting if len(marks) == 1}
 
 
-def to_numbers(texts: pd.Series, file_marks: set[str], separator: str) -> pd.Series:
-    point, comma = matches(texts, NUMBER["."]), matches(texts, NUMBER[","])
-    refuse(texts[~point & ~comma], "is not a number. Remove units, notes and symbols from the data")
-    if point.all() and comma.all():
-        marks = file_marks or ({"."} if separator == "," and "," not in "".join(texts) else set())
-        if len(marks) != 1:
-            refuse(
-                texts[matches(texts, re.compile(".*[.,].*"))],
-                "is ambiguous: the mark may separate decimals or thousands. Save the file as "
-                ".xlsx, or remove the thousands marks, or add a 0 after the decimals",
-            )
-        mark = min(marks, default=".")
-    else:
-        mark, fits = (".", point) if point.sum() >= comma.sum() else (",", comma)
-        refuse(texts[~fits], f"does not fit the other rows, whose decimal mark is {mark!r}")
-    other = re.compile(rf"[^-+\deE{mark}]")
-    return texts.map(lambda text: float(other.sub("", text.replace("−", "-")).replace(",", ".")))
-
-
-def to_years(texts: pd.Series) -> Array:
-    refuse(texts[~matches(texts, re.compile(r"[^:]*\d{4}.*"))], f"has no century. {AS_ISO}")
-    parts = texts.str.extract(YEAR_LAST).dropna().astype(int)
-    day_first = (parts[0] > 12).any() or matches(texts, re.compile(r"\d\d?\..*")).all()
-    if not day_first and not (parts[1] > 12).any():
-        unclear = texts[parts.index[parts[0] != parts[1]]]
-        refuse(unclear, f"is ambiguous: the day or the month may come first. {AS_ISO}")
-    iso = texts.str.replace(YEAR_LAST, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
-    moments = pd.to_datetime(iso, format="mixed", errors="coerce", utc=True)
-    # pandas would read a 13th month as a day.
-    impossible = moments.isna() | matches(iso, re.compile(r"\d{4}[-/.](1[3-9]|[2-9]\d).*"))
-    refuse(texts[impossible], f"is not a date in the order of the other rows. {AS_ISO}")
-    return fractional_years(moments.dt.tz_localize(None).to_numpy())
+def to_floats(cells: Array, name: str, file_marks: set[str]) -> Array:
+    """A column as its usual kind of value, with NaN for each cell that is not one."""
+    values, usual = cells, "number"
+    if cells.dtype != float:
+        usual = mode(list(map(kind, islice(filter(is_value, cells), 100))) or [usual])
+        readings = {key: np.array([*map(read, cells)]) for key, read in SPELLINGS[usual].items()}
+        # Spellings that differ on a cell are told apart by the other cells, or else by the file.
+        stack = np.array(list(readings.values()))
+        alone = (~np.isnan(stack)).sum(axis=0) == 1
+        proofs = {key: np.isfinite(read[alone]).sum() for key, read in readings.items()}
+        proved = {key for key in proofs if proofs[key]} or file_marks & proofs.keys()
+        if len(proved) != 1 and (differ := abs(stack[0] - stack[-1]) > 0).any():
+            raise Doubt(differ.argmax(), AMBIGUOUS[usual])
+        values = readings[max(proofs, key=lambda key: (proofs[key], key in proved))]
+    values = np.where(np.isfinite(values), values, np.nan)
+    known = ~np.isnan(values)
+    if usual == "date" and (values < 100).any():
+        raise Doubt((values < 100).argmax(), f"has no century. {AS_ISO}")
+    if all(COMPACT_DATE.fullmatch(f"{value:.15g}") for value in values[known]):
+        return np.array([years(COMPACT_DATE.sub(r"\1-\2-\3", f"{v:.15g}"), True) for v in values])
+    if name.lower() == "date" and (abs(values[known] - 40_000) <= 20_000).all():
+        cause = f"looks like a spreadsheet's count of days. {AS_ISO}, or rename the column"
+        raise Doubt(known.argmax(), cause)
+    return values
