@@ -46,6 +46,7 @@ def show_at_rest() -> None:
     shown: Any = get_ipython().display_formatter.ipython_display_formatter  # type: ignore[union-attr]
     shown.for_type(Picture, _show_picture)
     shown.for_type_by_name("helpers.explorers.frame", "Explorer", _show_explorer)
+    shown.for_type_by_name("helpers.explorers.your_data", "YourData", _show_your_data)
 
 
 def _show_picture(picture: Picture) -> None:
@@ -62,6 +63,12 @@ def _show_explorer(explorer: Any) -> None:
     if explorer._scene.panels:
         _show_picture(Picture(explorer._scene))
     display({"text/markdown": readout}, raw=True)
+
+
+def _show_your_data(yours: Any) -> None:
+    display({"text/plain": yours._words}, raw=True)
+    if yours.explorer:
+        _show_explorer(yours.explorer)
 
 
 if __name__ == "__main__":

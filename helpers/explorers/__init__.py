@@ -7,6 +7,7 @@ from helpers.explorers.capacity import Kernel, Ridge, ShuffledLabels
 from helpers.explorers.own import explore
 from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
 from helpers.explorers.u_curve import UCurve
+from helpers.explorers.your_data import YourData
 
 __all__ = [  # noqa: F822
     "BiasVariance",

@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
@@ -35,9 +35,9 @@ def as_text(cell: object) -> str:
 class File:
     """`sheets` has the titles of a workbook's visible sheets. A text file has one, untitled."""
 
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, size: int = 0) -> None:
         self._data, self.name, self.sheets, self._book = data, name, [""], None
-        self._within(MAX_BYTES, len(data), "bytes")
+        self._within(MAX_BYTES, size or len(data), "bytes")  # an upload declares its size
         if data.startswith(b"PK\x03\x04"):
             import openpyxl  # slow to load, and only workbooks need it
 
@@ -80,7 +80,7 @@ class File:
         longest = csv.field_size_limit()
         return self._filled((next(read([line[:longest].rstrip()])) for line in lines()), most)
 
-    def grid(self, separator: str, header: int, types: list[type]) -> list[Array] | None:
+    def grid(self, separator: str, header: int, types: Sequence[type]) -> list[Array] | None:
         """A short cut: NumPy reads the columns if every line below the header fits `types`."""
         size = 1 + self._data.rstrip().count(b"\n")
         fits = size <= MAX_ROWS and size * len(types) <= MAX_CELLS and len(types) <= MAX_COLUMNS
@@ -94,7 +94,7 @@ class File:
                     rest, fields, comments=None, delimiter=separator, quotechar='"', ndmin=1
                 )
                 if len(grid) == size - above.line_num:
-                    columns = (grid[name] for name in grid.dtype.names)
+                    columns = (grid[name] for name in grid.dtype.names or ())
                     return [
                         c if c.dtype == float else np.frompyfunc(str.strip, 1, 1)(c)
                         for c in columns
