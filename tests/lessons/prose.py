@@ -8,7 +8,7 @@ NOT_CLAIMS = [
     r"\$\$.*?\$\$",  # a displayed formula
     r"`[^`]*`",
     r"\]\([^)]*\)|<[a-z/][^>]*>",  # a link's address, or a tag
-    r"^\s*(#+ )?\d+\. ",  # the number of a heading or of a list's item
+    r"(^\s*(#+ |\*\*)?|\[)\d+\.( |\*\*)",  # the number of a heading, a question or a lesson
     r"\b([Ll]essons?|[Hh]omework|[Ss]ection) \d(,? (and |to )?\d\b)*",
     r"(?<!10)[\^_](\{[^}]*\}|\d)",  # a power or an index
 ]

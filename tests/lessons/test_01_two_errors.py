@@ -1,100 +1,150 @@
+import re
+
 import numpy as np
-from helpers.explorers.two_errors import TEST_SIZES, score_test_sets, sit_exams
 
 import helpers
 from helpers import cubic, explorers
-from tests.lessons.evidence import falling, many, near, rising, shown
+from helpers.numerics import estimates
+from helpers.numerics.exam import two_students
+from tests.helpers.exploring import settings, titles
+from tests.lessons.evidence import falling, many, near, rising
+from tests.lessons.prose import About
 
 
-def test_the_parable(lesson):
-    right = {name: f(lesson.questions) == lesson.answers for name, f in lesson.students.items()}
-    ellie, irene = ([r[:1000].mean(), r[1000:].mean()] for r in right.values())
-    lesson.says("perfect on any question she has seen, and stuck on any other", ellie == [1, 0])
-    lesson.says("Ellie's 100%", ellie[0] == 1, near(sit_exams(0)[0], [100, 100 * irene[0]], 1e-9))
-    lesson.says("right about 90% of the time", near(irene, 0.9, 0.03))
-    lesson.says("“yes” above 0.5", near(lesson.best_cut, 0.5))
-    crossings = [np.argmax(np.subtract(*sit_exams(seed)[1]) > 0) for seed in range(10)]
-    lesson.says("crosses Irene's near 90%", near(crossings, 90))
+def test_the_numbers_in_the_prose(lesson):
+    train, test, _ = many(count=4000, max_degree=3)
+    crossing = np.mean([crossing_of(two_students(seed)) for seed in range(10)]) / 100
+    law = estimates.precision(cubic, 3, seed=0).law[estimates.TEST_SIZES.index(200)]
+    normal_coverage = About(np.mean(abs(np.random.default_rng(0).normal(size=10**5)) < 1.96), 0.005)
+    noise = About(np.std(lesson.y_many - lesson.wave(lesson.x_many)), 0.01)
+    data, shift = lesson.data, lesson.explorer("shift-explorer").values
+    shifted = estimates.shifted(lesson.wave, shift["degree"], shift["seed"], (0,))
+    lesson.quotes(
+        {
+            "title": [30],
+            "students": [About(lesson.share_right(lesson.irene, lesson.new_paper), 0.03)],
+            "questions": [0, 1, 0.5],
+            "exam-read": [About(crossing, 0.02)],
+            "world": [*lesson.x_many[[lesson.x_many.argmin()]], noise, 30, len(lesson.x_test)],
+            "model": [lesson.model.degree()],
+            "floor": [lesson.error(lesson.wave, lesson.x_many, lesson.y_many), 50],
+            "two-errors-read": [3],
+            "running": [
+                len(data.x_train),
+                len(data.x_test),
+                np.std(data.y_test - cubic(data.x_test)),
+            ],
+            "running-read": [About(np.mean(train[:, 3] > test[:, 3]))],
+            "sample-mean": [1],
+            "error-bars": [1.96, normal_coverage],
+            "precision-read": [200, About(law, 0.05)],
+            "takeaways": [1],
+            "flatter": [1],
+            "flatter-check": [len(lesson.training_errors), lesson.degrees[0]],
+            "flatter-read": [lesson.degrees[lesson.formula == 0][0]],
+            "coverage": [normal_coverage],
+            "shift": [shift["degree"], shifted.test, shift["shift"]],
+            "shift-read": [3],
+        }
+    )
+
+
+def crossing_of(students):
+    return np.argmax(students["Ellie"].marks() > students["Irene"].marks())
+
+
+def test_ellie_knows_only_the_past_and_irene_does_as_well_on_both(lesson):
+    papers = lesson.past_paper, lesson.new_paper
+    assert [lesson.share_right(lesson.ellie, paper) for paper in papers] == [1, 0]
+    assert near([lesson.share_right(lesson.irene, paper) for paper in papers], 0.9, 0.03)
+    ellie, irene = two_students(0).values()
+    assert (
+        ellie.past.all()
+        and not ellie.new.any()
+        and near([irene.past.mean(), irene.new.mean()], 0.9)
+    )
+
+
+def test_the_exams_title_agrees_with_its_winner():
+    for seed in range(3):
+        explorer = explorers.Exam(seed=seed)
+        start = int(re.search(r"\d+", titles(explorer)[1])[0])
+        for recycled in (0, start - 1, start, 100):
+            explorer.set(recycled=recycled)
+            assert ("Ellie wins" in explorer.readout) == (recycled >= start)
+
+
+def test_the_first_fit_is_flattered_and_its_errors_are_those_of_helpers(lesson):
+    sample = lesson.x_train, lesson.y_train
+    sweep = helpers.degree_sweep(*sample, lesson.x_test, lesson.y_test, 9)
+    true = helpers.true_error(helpers.fit_polynomial(*sample, 9), lesson.wave, 0.3)
+    assert len(lesson.x_train) == 30 and near(
+        lesson.error(lesson.model, *sample), sweep.train[9], 1e-9
+    )
+    assert near(lesson.error(lesson.model, lesson.x_many, lesson.y_many), true, 0.02)
+    assert sweep.train[9] < 0.09 < min(sweep.test[9], true)
+    assert near(np.mean(lesson.test_errors), true, 0.01)
+    assert near(lesson.exact, helpers.true_error(lesson.cubic_fit, cubic, 0.1), 1e-10)
+
+
+def test_training_error_flatters_less_with_less_capacity_or_more_data(lesson):
+    train, test, true = many(30, 0.3, 9, target=lesson.wave)
+    assert np.mean(train[:, 9] < true[:, 9]) > 0.97 and 0.4 < np.mean(test[:, 9] < true[:, 9]) < 0.7
+    worst = true[:, 9] > 1
+    assert worst.sum() > 50 and (train[worst, 9] < 0.2).all()
+    more, _, more_true = many(100, 0.3, 9, count=200, target=lesson.wave)
+    ratio = np.median(train / true, axis=0)
+    assert ratio[9] < min(ratio[3], np.median(more[:, 9] / more_true[:, 9])) < 1
+    assert "under R in 50 of 50" in titles(lesson.explorer("two-errors"))[1]
 
 
 def test_the_running_example(lesson):
-    data, model, x = lesson.data, lesson.model, np.linspace(-1, 1, 9)
-    lesson.says(
-        "5 + 1.2x - 3.4x^2 + 5.6x^3", np.allclose(cubic(x), np.polyval([5.6, -3.4, 1.2, 5], x))
-    )
-    lesson.says(r"\sigma = 0.1", near(np.std(data.y_test - cubic(data.x_test)), 0.1, 0.1))
-    lesson.says("almost on top of the dashed target", np.abs(model(x) - cubic(x)).max() < 0.15)
-    lesson.says("a wide hole on the left", np.diff(np.sort(data.x_train))[2] > 0.5)
-    lesson.says(r"\sigma^2 = 0.01", near(lesson.true_error(cubic), 0.01, 1e-12))
-    ours = helpers.true_error(helpers.fit_polynomial(data.x_train, data.y_train, 3), cubic, 0.1)
-    lesson.says("exact for our polynomials", near(lesson.true_error(model), ours, 1e-10))
-    train, test = (
-        lesson.error(model, data.x_train, data.y_train),
-        lesson.error(model, data.x_test, data.y_test),
-    )
-    lesson.says("the training error is even above the test error", train > test, near(train, ours))
+    data, x = lesson.data, np.linspace(-1, 1, 9)
+    weights = re.search(
+        r"\$\$(.*) \+ (.*)x (-.*)x\^2 \+ (.*)x\^3", lesson.cells["running"]
+    ).groups()
+    assert np.allclose(cubic(x), np.polyval([float(w.replace(" ", "")) for w in weights[::-1]], x))
+    train = lesson.error(lesson.cubic_fit, data.x_train, data.y_train)
+    assert train > lesson.error(lesson.cubic_fit, data.x_test, data.y_test)
+    assert np.allclose(lesson.measured["train"], lesson.formula, atol=3e-4)
 
 
-def test_training_error_flatters(lesson):
-    train, test, true = many(count=4000, max_degree=3)
-    train, test, true = train[:, 3], test[:, 3], true[:, 3]
-    lesson.says(
-        "well below $R$, and below the noise floor too", train.mean() < 0.0085 < 0.01 < true.min()
+def test_a_test_error_is_unbiased_and_its_spread_follows_the_law():
+    found = estimates.precision(cubic, 3, seed=5)
+    assert near(found.errors[3:].mean(axis=1), 1) and near(
+        found.errors.std(axis=1), found.law, 0.25
     )
-    lesson.says("The test error is equal to $R$", near(test.mean(), true.mean(), 0.02))
-    lesson.says("in about 22% of samples", near(np.mean(train > 0.01), 0.22, 0.1))
-    lesson.says("in about 11%", near(np.mean(train > test), 0.11, 0.15))
-    lesson.says(
-        "follows the formula down to zero", np.allclose(lesson.measured, lesson.formula, atol=3e-4)
-    )
+    assert near(found.law * np.sqrt(estimates.TEST_SIZES), found.law[0] * 5**0.5, 1e-9)
+    for degree in range(11):
+        errors = estimates.precision(cubic, degree, seed=0).errors
+        assert falling(np.sqrt(np.mean((errors[::4] - 1) ** 2, axis=1)))
 
 
-def test_the_clouds(lesson):
-    train, test, true = np.median(many(), axis=1)[:, 3:]
-    lesson.says("The test cloud stays about level with the cloud of $R$", near(test, true, 0.3))
-    lesson.says("the training cloud sinks", falling(train), rising(test), rising(true))
-    more = np.median(many(size=100, count=200), axis=1)
-    closer = np.abs(more[:, 3:] - 0.01) < np.abs(np.array([train, test, true]) - 0.01)
-    lesson.says("more data pulls all three toward the noise floor", closer.all())
-    lesson.says(
-        "more noise lifts all three together",
-        near(np.median(many(noise=0.2), axis=1)[0, 3:], 4 * train),
-    )
-    lesson.says("Below degree 3 they meet well above the floor", (more[:, :3] > 0.5).all())
+def test_error_bars_cover_less_on_small_sets_and_for_a_wiggly_fit(lesson):
+    assert rising([lesson.coverage(8, 10), lesson.coverage(3, 10), 0.88])
+    assert near(lesson.coverage(3, 500), 0.95, 0.02)
+    x, data = np.linspace(-1, 1, 500), lesson.data
+    miss = np.sort((helpers.fit_polynomial(data.x_train, data.y_train, 8)(x) - cubic(x)) ** 2)
+    assert miss[-100:].sum() > 0.7 * miss.sum()
 
 
-def test_a_test_error_is_a_mean(lesson):
-    scores, _, risk, spread = score_test_sets("cubic", 3, seed=5)
-    law = spread / np.sqrt(TEST_SIZES)
-    lesson.says(r"follows the $1/\sqrt{m}$ law", near(scores.std(axis=1), law, 0.25))
-    lesson.says("The mean stays at $R$", near(np.mean(lesson.scores), risk, 0.01))
-    lesson.says(
-        "about 200 test points to bring the typical miss down to 10%",
-        near(spread / risk / 200**0.5, 0.1),
-    )
-    data = lesson.data
-    wiggly = lesson.fit(data.x_train, data.y_train, 8)
-    lesson.says("1.96 standard errors", near(lesson.coverage(lesson.model, 500), 0.95, 0.02))
-    small = lesson.coverage(wiggly, 10), lesson.coverage(lesson.model, 10), 0.88
-    lesson.says("The figure of 95%", rising(small))
-    miss = np.sort((wiggly(np.linspace(-1, 1, 500)) - cubic(np.linspace(-1, 1, 500))) ** 2)
-    lesson.says("Much of its error sits in a narrow range", miss[-100:].sum() > 0.7 * miss.sum())
+def test_a_shift_ruins_a_good_fit_and_the_right_model_least(lesson):
+    waves = [estimates.shifted(lesson.wave, 7, seed, (0.5,)) for seed in range(20)]
+    assert waves[1].true[0] > 100 * waves[1].test
+    assert np.mean([found.true[0] > 10 * found.test for found in waves]) >= 0.8
+    risks = [[estimates.shifted(cubic, d, s, (0, 0.5)).true for d in range(11)] for s in range(15)]
+    before, after = np.median(risks, axis=0).T
+    assert after[3] > 1.2 * before[3] and after.argmin() == np.argmin(risks[1], axis=0)[1] == 3
 
 
-def test_shift(lesson):
-    explorer, data = explorers.Shift(), lesson.data
-    lesson.says(
-        "test error of 0.03", near(lesson.error(lesson.quintic, data.x_test, data.y_test), 0.03)
-    )
-    lesson.says("It grows more than tenfold", shown(explorer, shift=0.5)[2][-1] > 0.3)
-    assert near(
-        shown(explorer, shift=0.5)[2][-1], helpers.true_error(lesson.quintic, cubic, 0.1, 0.5), 1e-9
-    )
-    risks = np.median(
-        [[shown(explorer, seed=s, degree=d)[2] for d in range(11)] for s in range(15)], axis=0
-    )
-    lesson.says(
-        "Degree 3 suffers too, but it holds up best",
-        risks[3, 20] > 2 * risks[3, 0],
-        risks[:, 20].argmin() == 3,
-    )
+def test_the_counts_in_titles_are_those_drawn():
+    explorer = explorers.TwoErrors()
+    for _ in settings(explorer, 4):
+        panel = explorer._scene.panels[1]
+        (under,) = (mark.y for mark in panel.marks if mark.kind == "segments")
+        assert f"in {np.sum(under[:, 0] < under[:, 1])} of 50" in panel.title
+    explorer = explorers.ScorePrecision()
+    for _ in settings(explorer, 4):
+        panel = explorer._scene.panels[1]
+        bars = np.vstack([mark.y for mark in panel.marks if mark.kind == "segments"])
+        assert panel.title.startswith(f"{np.sum((bars[:, 0] <= 1) & (bars[:, 1] >= 1))} of 100")

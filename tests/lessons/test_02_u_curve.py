@@ -1,133 +1,219 @@
+import re
+from itertools import product
+
 import numpy as np
+import pytest
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import PredefinedSplit, validation_curve
+from sklearn.tree import DecisionTreeRegressor
 
 import helpers
 from helpers import cubic, explorers
-from tests.lessons.evidence import falling, many, near, rising, shown
+from helpers.numerics import penalties
+from helpers.numerics.data import TARGETS
+from helpers.numerics.edits import Edit
+from helpers.numerics.fits import diagnose, family_fits, polynomial_fits
+from tests.helpers.exploring import check_scene, titles
+from tests.lessons.evidence import falling, many, near, rising
+from tests.lessons.prose import About
 
 DATA = helpers.chapter_data()
-SWEEP = helpers.degree_sweep(DATA.x_train, DATA.y_train, DATA.x_test, DATA.y_test, 19)
+WAVE = TARGETS["sine"]
 
 
-def test_three_verdicts(lesson):
-    errors = np.array([lesson.errors(model) for model in lesson.models.values()])
-    lesson.says(
-        "The line **underfits**",
-        [lesson.verdict(*e) for e in errors] == ["underfits", "just right", "overfits"],
-    )
-    lesson.says(r"about $5 \times 10^{13}$", near(errors[2, 1], 5e13), errors[2, 0] < 1e-7)
-    lesson.says(r"\sigma = 0.1", near(np.std(DATA.y_test - cubic(DATA.x_test)), 0.1, 0.1))
-    by_hand = [lesson.errors(lesson.fit(DATA.x_train, DATA.y_train, d))[1] for d in range(20)]
-    lesson.says("It finds the same polynomial as our `fit`", near(by_hand, SWEEP.test, 1e-3))
-    lesson.says("`lstsq` loses most of its digits", not near(by_hand[19], SWEEP.test[19], 1e-8))
-    quiet = LinearRegression(tol=1e-6).fit(lesson.powers(DATA.x_train, 19), DATA.y_train)
-    lesson.says(
-        "a far tamer error", lesson.errors(lambda x: quiet.predict(lesson.powers(x, 19)))[1] < 1e9
-    )
+def fits(target=cubic, size=20, noise=0.1, seed=0, edits=()):
+    return polynomial_fits(target, size, noise, seed, edits, 19)
 
 
-def test_the_u_curve(lesson):
-    lesson.says(
-        "it falls, dips near degree 3, and then explodes",
-        falling(SWEEP.train),
-        SWEEP.test.argmin() == 3,
-    )
-    explorer = explorers.UCurve()
-    full, half, none = (shown(explorer, noise=noise).true for noise in (0.1, 0.05, 0))
-    lesson.says(
-        "Halving the noise only divides $R$ by four",
-        near(full[12], 4 * half[12], 1e-6),
-        half[12] > 200 * 0.05**2,
-    )
-    lesson.says("every degree from 3 up recovers the cubic", not none[3:].any())
-    by_size = [shown(explorer, sample_size=n).true[12] for n in (20, 22, 100)]
-    lesson.says(
-        "More points repair it, though not at every step",
-        by_size[2] < 0.012,
-        by_size[1] > by_size[0],
-    )
-    lesson.says(
-        "three samples out of four", near(np.mean(many()[2].argmin(axis=1) == 3), 0.75, 0.07)
-    )
-    more = shown(explorer, "more data").true
-    lesson.says("within 30% of the best", more[19] < 1.3 * more.min())
-    others = many(size=100, max_degree=19, count=200)[2]
-    lesson.says("dozens of times worse", np.mean(others[:, 19] > 24 * others.min(axis=1)) > 0.03)
+RUNNING, NOISY = fits(), fits(WAVE, 30, 0.3, 183)
+LOSSES = (RUNNING.on_test - DATA.y_test) ** 2
 
 
-def test_the_gap(lesson):
-    fits = shown(explorers.UCurve())
-    gap = fits.true - fits.train
-    lesson.says("Degree 2 has a larger gap than degree 1", gap[2] > gap[1])
-    lesson.says("less than half as large", fits.true[2] < fits.true[1] / 2)
-    lesson.says("the noise floor, 0.01", near(helpers.true_error(cubic, cubic, 0.1), 0.01))
-    lesson.says("where it is nearly all of $R$", gap[12] > 0.99 * fits.true[12])
-    x = np.arange(50)
-    train = helpers.degree_sweep(x, (-1) ** x, [0], [0], 49).train
-    lesson.says("Degree 49, which has 50 weights", train[49] < 1e-20 < train[48])
-
-
-def test_where_the_error_comes_from(lesson):
+def test_the_numbers_in_the_prose(lesson):
     x, (left, right) = DATA.x_test, np.sort(DATA.x_train)[2:4]
-    lesson.says("between −0.83 and −0.23", near([left, right], [-0.83, -0.23], 0.02))
-    losses = {
-        d: (helpers.fit_polynomial(DATA.x_train, DATA.y_train, d)(x) - DATA.y_test) ** 2
-        for d in range(10, 20)
-    }
-    hole = (x > left) & (x < right)
-    lesson.says(
-        "over 80% of the test error",
-        *(losses[d][hole].sum() > 0.8 * losses[d].sum() for d in range(10, 15)),
+    in_hole = LOSSES[10:15, (x > left) & (x < right)].sum(axis=1) / LOSSES[10:15].sum(axis=1)
+    inside = (x > DATA.x_train.min()) & (x < DATA.x_train.max())
+    more, others = fits(size=100).true, many(size=100, max_degree=19, count=600)[2]
+    assert in_hole.min() > 0.8 and more[19] < 1.3 * more.min() and not inside[LOSSES[19].argmax()]
+    fifty = np.arange(50)
+    interpolating = np.argmax(
+        helpers.degree_sweep(fifty, (-1) ** fifty, [0], [0], 49).train < 1e-20
     )
-    worst, inside = losses[19], (x > DATA.x_train.min()) & (x < DATA.x_train.max())
-    lesson.says("90% comes from a single test point", near(worst.max() / worst.sum(), 0.9, 0.01))
-    lesson.says(
-        "at $x = -0.991$, just outside",
-        near(x[worst.argmax()], -0.991, 1e-3),
-        not inside[worst.argmax()],
+    assert (
+        lesson.error(
+            lambda x: lesson.wild["Degree 19 fails most at one point"](x) / 1.001, x, DATA.y_test
+        )
+        > 1e13
     )
-    lesson.says(r"still average $5 \times 10^{12}$", near(worst[inside].mean(), 5e12, 0.1))
+    lesson.quotes(
+        {
+            "title": [30],
+            "dial": [1],
+            "sketch": [0, 19, len(NOISY.sample.x), NOISY.test.argmin()],
+            "drag": [1, 12],
+            "zero": [len(DATA.x_train), 19, 1, 100, RUNNING.test[19]],
+            "interpolates": [np.argmin(RUNNING.train)],
+            "gap": [2, 1],
+            "gap-read": [12],
+            "check-1": [4.1, 4.3, 0.5],
+            "check-2": [50, interpolating],
+            "check-3": [
+                19,
+                100,
+                0.3,
+                About(np.mean(others[:, 19] > 100 * others.min(axis=1)), 0.25),
+            ],
+            "misses-read": [
+                *(left, right, 10, 14, 0.8, 19),
+                *(LOSSES[19].max() / LOSSES[19].sum(), LOSSES[19, inside].mean()),
+            ],
+            "shuffle": [19, 20],
+            "shuffle-read": [3, 19],
+            "ridge": [19, 20, 0.001, RUNNING.test[19], lesson.error(lesson.ridge, x, DATA.y_test)],
+            "ridge-rows": [lesson.unit(DATA.x_train).max()],
+            "ridge-read": [1e13],
+            "kernel": [
+                lesson.error(lesson.fit_kernel(lesson.smooth, 1e-4), x, DATA.y_test),
+                helpers.true_error(lesson.fit_kernel(lesson.pointed, 0), cubic, 0.1),
+            ],
+        }
+    )
 
 
-def test_shuffled_labels(lesson):
-    explorer = explorers.ShuffledLabels()
+def test_the_plain_fit_agrees_with_helpers_until_lstsq_runs_out_of_digits(lesson):
+    def test_error(model):
+        return lesson.error(model, DATA.x_test, DATA.y_test)
+
+    by_hand = [test_error(lesson.fit(DATA.x_train, DATA.y_train, d)) for d in range(20)]
+    assert near(by_hand, RUNNING.test, 1e-3) and not near(by_hand[19], RUNNING.test[19], 1e-8)
+    quiet = LinearRegression(tol=1e-6).fit(lesson.powers(DATA.x_train, 19), DATA.y_train)
+    assert test_error(lambda x: quiet.predict(lesson.powers(x, 19))) < 1e9
+
+
+def test_the_noisy_sample_has_a_u_and_the_three_verdicts(lesson):
+    for cell in ("sketch-explorer", "u-curve-explorer"):
+        assert (
+            lesson.explorer(cell)._scene.panels[0].touch.y.tolist() == lesson.noisy.y_train.tolist()
+        )
+    assert falling(NOISY.train) and falling(NOISY.test[:4])
+    assert rising(np.diff(NOISY.test[3::4], prepend=NOISY.test[3]))
+    found = [diagnose(NOISY, degree, 0.3) for degree in (1, 3, 14, 16)]
+    assert found == ["underfitting", "best", "overfitting", "overfitting"]
+    _, test, _ = many(30, 0.3, 19, count=200, target=WAVE)
+    assert np.mean(np.isin(test.argmin(axis=1), [3, 4, 5, 6])) > 0.8
+    assert np.mean(test[:, 14] > 10 * NOISY.test[14]) > 0.4
+
+
+def test_a_moved_point_moves_degree_12_more_than_a_line():
+    for point, (x, y) in enumerate(zip(NOISY.sample.x, NOISY.sample.y, strict=True)):
+        moved = fits(WAVE, 30, 0.3, 183, (Edit(point, x, y + 1),)).curves - NOISY.curves
+        assert np.abs(moved[12]).max() > 2 * np.abs(moved[1]).max()
+
+
+def test_more_data_or_less_noise_repairs_an_overfit():
+    assert fits(WAVE, 100, 0.3, 183).true[14] < 0.12 and NOISY.true[14] > 0.3
+    assert near(fits(WAVE, 30, 0.15, 183).true[14], NOISY.true[14] / 4)
+
+
+def test_a_wider_gap_can_go_with_a_lower_true_error():
+    gap = RUNNING.true - RUNNING.train
+    assert gap[2] > gap[1] and RUNNING.true[2] < RUNNING.true[1] / 2
+    assert gap[12] > 0.99 * RUNNING.true[12]
+
+
+@pytest.mark.parametrize(
+    "settings, verdict",
+    [
+        ({"degree": 2}, "Underfitting"),
+        ({"degree": 3}, "Just right"),
+        ({"degree": 12}, "Overfitting"),
+        ({"sample_size": 5}, "These points are too few"),
+        ({"sample_size": 10}, "These points are too few"),
+        (
+            {"degree": 0, "sample_size": 6, "noise": 0.5, "target": "step"},
+            "These points are too few",
+        ),
+        ({"degree": 12, "noise": 0, "target": "sine"}, "Close to the best"),
+        ({"degree": 19, "noise": 0, "seed": 10}, "Just right"),
+        ({"degree": 12, "sample_size": 10}, "No unique fit"),
+    ],
+)
+def test_verdicts(settings, verdict):
+    assert verdict in explorers.UCurve(**settings).readout
+
+
+def test_no_verdict_contradicts_its_numbers():
+    for target, size, noise, seed in product(
+        TARGETS.values(), (5, 10, 20, 100), (0, 0.1, 1), (0, 1)
+    ):
+        found = fits(target, size, noise, seed)
+        for at, (train, test, true) in enumerate(
+            zip(found.train, found.test, found.true, strict=True)
+        ):
+            verdict, best = diagnose(found, at, noise), found.true.argmin()
+            if verdict == "underfitting":
+                assert at < best and noise**2 < train and test < 3 * train
+            elif verdict == "overfitting":
+                assert at > best and train < test and max(test, true) > 1e-8
+            elif verdict == "wide gap":
+                assert test > 2 * train
+            elif "not" not in verdict:
+                assert true < max(1.3 * found.true[best], 1e-4)
+
+
+def test_a_family_has_the_errors_of_validation_curve():
+    tree, depths = DecisionTreeRegressor(random_state=0), range(1, 13)
+    family, data = helpers.Family(tree, max_depth=depths), helpers.chapter_data(WAVE, 20, 0.3)
+    *_, found = family_fits(WAVE, 20, 0.3, 0, (), family)
+    train, test = validation_curve(
+        tree,
+        np.r_[data.x_train, data.x_test][:, None],
+        np.r_[data.y_train, data.y_test],
+        param_name="max_depth",
+        param_range=depths,
+        cv=PredefinedSplit([-1] * 20 + [0] * 100),
+        scoring="neg_mean_squared_error",
+    )
+    assert np.allclose([found.train, found.test], [-train[:, 0], -test[:, 0]])
+    explorer = explorers.UCurve(model=family, target=WAVE, noise=0.3, max_depth=2)
+    assert titles(explorer)[1].endswith(f"max depth {depths[test.argmax()]}")
+    check_scene(explorer._scene)
+
+
+def test_only_a_stiff_model_tells_real_labels_from_shuffled_ones():
     for seed in range(5):
-        real, shuffled = shown(explorer, seed=seed)
-        lesson.says("Still zero", shuffled.train[19] == 0)
-        lesson.says("fails on the shuffled ones", shuffled.train[3] > 100 * real.train[3])
+        real, shuffled = fits(seed=seed), penalties.shuffled_fits(cubic, 20, 0.1, seed, 19)
+        assert sorted(shuffled.sample.y) == sorted(real.sample.y)
+        assert shuffled.train[19] == 0 and shuffled.train[3] > 100 * real.train[3]
 
 
-def test_ridge(lesson):
-    train, test = lesson.errors(lesson.ridge(19, 0.001))
-    ours = helpers.fit_polynomial(DATA.x_train, DATA.y_train, 19, penalty=0.001)
-    lesson.says(
-        r"\lambda = 0.001", np.allclose(lesson.ridge(19, 0.001)(DATA.x_test), ours(DATA.x_test))
-    )
-    lesson.says("to 0.0485", near(test, 0.0485, 0.001), 0 < train < 0.01)
-    *_, train, test = shown(explorers.Ridge())
-    lesson.says(
-        "a small penalty overfits and a large one underfits",
-        rising(train),
-        test[0] > 1 < train[-1],
-        test.min() < 0.05,
-    )
-    unpenalized = helpers.fit_polynomial(DATA.x_train, DATA.y_train, 19)
-    lesson.says("stays above $10^{13}$", lesson.errors(lambda x: unpenalized(x) / 1.001)[1] > 1e13)
+def test_a_penalty_shrinks_the_weights_and_mirrors_the_u(lesson):
+    found = penalties.ridge_fits(cubic, 0.1, 0, (), 19, (0, 1e-8, 0.001, 100))
+    assert np.allclose(found.weights[2], lesson.ridge_weights[1:])
+    assert np.allclose(found.fits.on_test[2], lesson.ridge(DATA.x_test))
+    assert rising(found.fits.train) and falling(np.linalg.norm(found.weights, axis=1))
+    assert found.fits.test[1] > 1 < found.fits.train[3] and found.fits.train[2] < 0.01
 
 
-def test_kernels(lesson):
-    lesson.says("its test error is 0.025", near(lesson.errors(lesson.smooth)[1], 0.025, 0.02))
-    true = helpers.true_error(lesson.pointed, cubic, 0.1)
-    lesson.says(
-        "still has $R = 0.20$", near(true, 0.2, 0.02), lesson.errors(lesson.pointed)[0] < 1e-20
+@pytest.mark.parametrize("ours, theirs", [("smooth", "rbf"), ("pointed", "laplacian")])
+def test_kernels_against_scikit_learn(lesson, ours, theirs):
+    peer = KernelRidge(1e-4, kernel=theirs, gamma=2).fit(DATA.x_train[:, None], DATA.y_train)
+    narrow, wide = (penalties.kernel_fits(cubic, 0.1, 0, (), ours, w, (1e-4,)) for w in (0.5, 1))
+    assert np.allclose(narrow.fits.on_test[0], peer.predict(DATA.x_test[:, None]))
+    assert np.allclose(
+        wide.fits.on_test[0], lesson.fit_kernel(getattr(lesson, ours), 1e-4)(DATA.x_test)
     )
-    explorer = explorers.Kernel()
-    assert near(shown(explorer)[3][4], lesson.errors(lesson.smooth)[1], 1e-6)
-    _, curves, train, _ = shown(explorer, "memorize")
-    lesson.says(
-        "right at each training point, and blank in between",
-        train[0] < 1e-9,
-        abs(curves[0, 75]) < 1e-6,
-    )
-    *_, train, test = shown(explorer, "calm interpolation")
-    lesson.says("again practically zero", train[0] < 1e-9, test[0] < 0.25)
+
+
+def test_two_kernels_interpolate_and_only_one_is_blank_in_between(lesson):
+    explorer, test_errors = lesson.explorer("kernel-explorer"), []
+    for preset in ("memorize", "calm interpolation"):
+        explorer.handle({"type": "preset", "name": preset})
+        now = explorer.values
+        model = now["kernel"], now["width"], (now["penalty"],)
+        found = penalties.kernel_fits(WAVE, now["noise"], now["seed"], (), *model).fits
+        assert found.train[0] < 1e-9
+        assert (np.mean(abs(found.curves) < 0.05) > 0.25) == (preset == "memorize")
+        test_errors.append(float(re.search(r"test error ([\d.]+\d)", explorer.readout)[1]))
+    assert test_errors[0] > 2 * test_errors[1]
