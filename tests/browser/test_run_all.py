@@ -1,6 +1,7 @@
 """Run All leaves a lesson's reader at its top, and any other notebook as JupyterLab would."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,7 +55,7 @@ def test_a_lesson_starts_at_the_top_and_no_other_notebook_does(browser, tmp_path
         page = browser.new_page()
         page.set_default_timeout(PATIENCE)
         page.goto(address)
-        active = page.locator(".jp-Cell.jp-mod-active:visible")
+        active = page.locator(".jp-Cell.jp-mod-active").last
         top = page.locator("h1:visible", has_text="The top")
         for run in [run_all, restart_and_run_all]:
             finish(run, page, tmp_path / "done")
@@ -64,7 +65,7 @@ def test_a_lesson_starts_at_the_top_and_no_other_notebook_does(browser, tmp_path
             page.mouse.wheel(0, 1500)
             expect(top).not_to_be_in_viewport()
         page.locator(".jp-DirListing-item", has_text="mine.ipynb").dblclick()
-        expect(top).to_be_in_viewport(timeout=PATIENCE)
+        expect(page).to_have_title(re.compile("mine"), timeout=PATIENCE)
         finish(run_all, page, tmp_path / "done")
         expect(active).to_contain_text("The end")
         page.close()
