@@ -4,7 +4,13 @@ from importlib import import_module
 from typing import Any
 
 from helpers.explorers.capacity import Kernel, Ridge, ShuffledLabels
+from helpers.explorers.cars import Cars
+from helpers.explorers.forecast import Forecast
+from helpers.explorers.leakage import Leakage
+from helpers.explorers.more_data import MoreData
 from helpers.explorers.own import explore
+from helpers.explorers.polynomial_descent import PolynomialDescent
+from helpers.explorers.random_features import RandomFeatures
 from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
 from helpers.explorers.u_curve import UCurve
 from helpers.explorers.your_data import YourData

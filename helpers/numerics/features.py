@@ -1,16 +1,20 @@
-"""Linear models on many random features, where double descent is easiest to see."""
+"""Linear models on many random features, where double descent is easiest to see.
 
-from collections.abc import Sequence
+Every experiment is repeated on SAMPLES samples. The number is odd, so a median is one of them.
+"""
+
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from helpers.numerics.checks import Array
+from helpers.numerics.checks import Array, mean_square
 
-
-def smaller_gram(features: Array) -> Array:
-    points, count = features.shape[-2:]
-    return features @ features.mT if count >= points else features.mT @ features
+SAMPLES, INPUTS = 15, 15
+COUNTS = (1, 2, 3, 5, 7, *range(10, 71, 5), 80, 100, 140, 200, 280, 400)
+SIZES = (10, 20, 30, 40, 45, 50, 55, 60, 65, 70, 80, 100, 120, 160)
+# Only their norm of 1 matters to R. The shape of a wave lets the eye see what a fit has missed.
+TRUE_WEIGHTS = np.sin(2 * np.pi * np.arange(60) / 60) / np.sqrt(30)
 
 
 def ridge_weights(features: Array, y: Array, penalty: float) -> Array:
@@ -25,45 +29,94 @@ def ridge_weights(features: Array, y: Array, penalty: float) -> Array:
     return np.linalg.solve(gram, features.mT @ y)[..., 0]
 
 
-def smallest_singular_values(features: Array, counts: Sequence[int]) -> Array:
-    squares = [np.linalg.eigvalsh(smaller_gram(features[..., :p]))[..., 0] for p in counts]
-    return np.sqrt(np.abs(squares))
+def smaller_gram(features: Array) -> Array:
+    points, count = features.shape[-2:]
+    return features @ features.mT if count >= points else features.mT @ features
+
+
+def normal_samples(size: int, inputs: int, seed: int) -> tuple[Array, Array]:
+    """Inputs and unit noise, by sample and point. A larger size only adds points."""
+    draws = np.random.default_rng([seed, 1]).standard_normal((size, SAMPLES, inputs + 1))
+    return draws[..., 1:].swapaxes(0, 1).copy(), draws[..., 0].T
 
 
 @dataclass(frozen=True)
-class ReluWorld:
-    """Samples of 15 Gaussian inputs whose target is the first one, seen through ReLU features."""
+class Layer:
+    """ReLU features of normal inputs, whose target is the first input."""
 
-    features: Array  # by sample, point and feature
-    truth: Array
-    wobble: Array
-    feature_products: Array  # the expected product of each two features
-    target_products: Array  # and of each feature with the target
+    directions: Array
+    products: Array  # the expected product of each two features
+    x_new: Array
 
-    @classmethod
-    def draw(cls, samples: int, points: int, count: int, seed: int) -> "ReluWorld":
-        rng = np.random.default_rng(seed)
-        directions = rng.standard_normal((15, count))
-        directions /= np.linalg.norm(directions, axis=0)
-        x = rng.standard_normal((samples, points, 15))
-        cosine = np.clip(directions.T @ directions, -1, 1)
-        angle = np.arccos(cosine)  # the arc-cosine formula of Cho and Saul, 2009
-        products = (np.sin(angle) + (np.pi - angle) * cosine) / (2 * np.pi)
-        wobble = rng.standard_normal((samples, points))
-        return cls(np.maximum(x @ directions, 0), x[..., 0], wobble, products, directions[0] / 2)
+    def features(self, x: Array) -> Array:
+        return np.maximum(x @ self.directions, 0)
 
-    def fit(self, n: int, p: int, noise: float, penalty: float) -> tuple[Array, Array, Array]:
-        """Each sample's training error, exact R and weight norm, with n points and p features."""
-        features, y = self.features[:, :n, :p], (self.truth + noise * self.wobble)[:, :n]
-        w = ridge_weights(features, y, penalty)
-        train = np.mean(((features @ w[..., None])[..., 0] - y) ** 2, axis=1)
-        mean_square_fit = np.sum(w @ self.feature_products[:p, :p] * w, axis=1)
-        risk = mean_square_fit - 2 * w @ self.target_products[:p] + 1 + noise**2
-        return train, risk, np.linalg.norm(w, axis=1)
+    def true_error(self, weights: Array, noise: float) -> Array:
+        """Exactly: the mean of (fit − target)², multiplied out, plus the noise."""
+        count = weights.shape[-1]
+        fit_squared = np.sum(weights @ self.products[:count, :count] * weights, axis=-1)
+        return fit_squared - weights @ self.directions[0, :count] + 1 + noise**2
 
 
-def gaussian_risks(x: Array, wobble: Array, noise: float, penalty: float) -> Array:
-    """Each sample's exact R, when the features are Gaussian and the target is the first one."""
-    miss = ridge_weights(x, x[..., 0] + noise * wobble, penalty)
-    miss[..., 0] -= 1
-    return np.sum(miss**2, axis=-1) + noise**2
+@lru_cache(maxsize=2)
+def random_layer(seed: int) -> Layer:
+    rng = np.random.default_rng(seed)
+    directions = rng.standard_normal((INPUTS, COUNTS[-1]))
+    directions /= np.linalg.norm(directions, axis=0)
+    cosine = np.clip(directions.T @ directions, -1, 1)
+    angle = np.arccos(cosine)  # the arc-cosine formula of Cho and Saul, 2009
+    products = (np.sin(angle) + (np.pi - angle) * cosine) / (2 * np.pi)
+    return Layer(directions, products, rng.standard_normal((70, INPUTS)))
+
+
+@dataclass(frozen=True)
+class FeatureSweep:
+    """A row for each of COUNTS. `train`, `true` and `norm` are medians over the samples."""
+
+    each: Array  # every sample's R
+    train: Array
+    true: Array
+    norm: Array
+    predicted: Array  # at the layer's new points, by the sample whose R is the median
+
+
+def feature_sweep(size: int, noise: float, penalty: float, seed: int) -> FeatureSweep:
+    layer, (x, unit_noise) = random_layer(seed), normal_samples(size, INPUTS, seed)
+    features, y = layer.features(x), x[..., 0] + noise * unit_noise
+    new_features, rows = layer.features(layer.x_new), []
+    for count in COUNTS:
+        weights = ridge_weights(features[..., :count], y, penalty)
+        misses = (features[..., :count] @ weights[..., None])[..., 0] - y
+        exact = count >= size and not penalty  # then the misses are only rounding
+        true, norms = layer.true_error(weights, noise), np.linalg.norm(weights, axis=1)
+        middle = true.argsort()[SAMPLES // 2]
+        train = 0.0 if exact else np.median(mean_square(misses))
+        predicted = new_features[:, :count] @ weights[middle]
+        rows.append((true, train, true[middle], np.median(norms), predicted))
+    return FeatureSweep(*map(np.array, zip(*rows, strict=True)))
+
+
+def smallest_singular_values(size: int, seed: int) -> Array:
+    """The median for each of COUNTS. Neither the noise nor the penalty changes it."""
+    features = random_layer(seed).features(normal_samples(size, INPUTS, seed)[0])
+    squares = [np.linalg.eigvalsh(smaller_gram(features[..., :count]))[:, 0] for count in COUNTS]
+    return np.sqrt(np.median(squares, axis=1))
+
+
+@dataclass(frozen=True)
+class SizeSweep:
+    """A row for each of SIZES."""
+
+    each: Array  # every sample's R
+    true: Array  # their median
+    weights: Array  # those of the sample whose R is the median
+
+
+def size_sweep(noise: float, penalty: float, seed: int) -> SizeSweep:
+    """With normal features, R is the squared distance from the true weights, plus the noise."""
+    x, unit_noise = normal_samples(SIZES[-1], len(TRUE_WEIGHTS), seed)
+    y = x @ TRUE_WEIGHTS + noise * unit_noise
+    weights = np.array([ridge_weights(x[:, :size], y[:, :size], penalty) for size in SIZES])
+    each = np.sum((weights - TRUE_WEIGHTS) ** 2, axis=-1) + noise**2
+    middle = np.arange(len(SIZES)), each.argsort(axis=1)[:, SAMPLES // 2]
+    return SizeSweep(each, each[middle], weights[middle])

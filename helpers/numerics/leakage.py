@@ -1,8 +1,10 @@
 """Cross-validating a model whose features are themselves chosen from the data."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from helpers.numerics.checks import Array
+from helpers.numerics.checks import Array, mean_square
 from helpers.numerics.selection import fold_numbers
 
 
@@ -22,3 +24,20 @@ def screened_predictions(x: Array, y: Array, most: int, leak: bool) -> Array:
         terms = (y[rest] @ q)[:, None] * np.linalg.solve(r.T, kept[held].T)
         predictions[:, held] = terms.cumsum(axis=0)
     return predictions
+
+
+@dataclass(frozen=True)
+class Screening:
+    """A row for each number of features kept, from 1 to 20."""
+
+    labels: Array
+    predictions: Array
+    errors: Array
+
+
+def screen_noise(features: int, seed: int, leak: bool) -> Screening:
+    """50 points, whose labels and features are all independent noise."""
+    rng = np.random.default_rng(seed)
+    y, x = rng.standard_normal(50), rng.standard_normal((features, 50)).T
+    predictions = screened_predictions(x, y, 20, leak)
+    return Screening(y, predictions, mean_square(predictions - y))
