@@ -34,16 +34,17 @@ class Leakage(Explorer):
         if np.isclose(first, inside):
             title = "The same features, so the same error"
         elif first < min(inside, 1):
-            title = "The leak reports an impossibly low error"
+            title = "The leak reports less than R can be"
         else:
             title = (
                 f"The leak {'lowers' if first < inside else 'does not lower'} the reported error"
             )
         errors = Panel(
-            title, dial.axis("features kept (click)"), Axis("validation error", 0, 3), 1.2
+            title, dial.axis("features kept (click)"), Axis("validation error", 0, 2.4), 1.2
         )
         errors.boxes((errors.x.low, 0), (errors.x.high, 1), style.FAINT, opacity=0.085)
-        errors.level(1, style.NOISE, "lowest possible R")
+        errors.level(1, style.NOISE)
+        errors.label(9.5, [0.1, 0.88], "R is never below 1", style.NOISE, centred=True)
         curves = (
             Curve("leak", leaky.errors, LEAKY),
             Curve("no leak", honest.errors, style.VALIDATION),

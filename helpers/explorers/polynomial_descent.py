@@ -58,7 +58,7 @@ class PolynomialDescent(Sketchable):
             role = style.TEST if basis == now.basis else threshold.OTHERWISE
             right.line(np.arange(n - 1, len(DEGREES)), rest, role, basis)
         test = Curve("test", fits.test[:n] if now.hidden else fits.test, TEST)
-        right.line(np.arange(n), fits.train[:n], style.TRAIN, "training")
+        right.line(np.arange(n), fits.train[:n], style.TRAIN)
         threshold.draw_curve(right, dial, test)
         dial.offer(right, Curve("training", fits.train, style.TRAIN), test)
         draw_guess(right, now, dial)
@@ -83,6 +83,8 @@ def error_panel(dial: Dial, known: Array, n: int) -> Panel:
     room = max(4, (known.max() / known.min()) ** 0.17)
     errors = Axis("mean squared error (log)", known.min() / room, 5 * known.max() * room, log=True)
     panel = Panel("", threshold.uneven_axis(dial, slice(None, None, 5)), errors, share=1.2)
+    panel.key("test error", style.TEST, line=True)
+    panel.key("training error", style.TRAIN, line=True)
     panel.shade(n - 1, panel.x.high, role=style.TRAIN)
     panel.label(
         n + np.arange(5, 15, 3), errors.value(0.04), "training error 0", style.TRAIN, centred=True

@@ -13,16 +13,16 @@ from helpers.numerics import forecast
 from helpers.numerics.leakage import screen_noise, screened_predictions
 from tests.helpers.exploring import settings, titles, touch
 
-YEAR, CO2 = mauna_loa()
+year, co2 = mauna_loa()
 
 
 def forecast_error(degree, cut, years):
-    before, after = YEAR < cut, (YEAR >= cut) & (YEAR < cut + years)
-    return np.mean((Legendre.fit(YEAR[before], CO2[before], degree)(YEAR[after]) - CO2[after]) ** 2)
+    before, after = year < cut, (year >= cut) & (year < cut + years)
+    return np.mean((Legendre.fit(year[before], co2[before], degree)(year[after]) - co2[after]) ** 2)
 
 
 def test_forecasts_against_numpys_own_fits():
-    ours, forward = forecast.Forecasts.of(YEAR, CO2), forecast.forward_errors(YEAR, CO2)
+    ours, forward = forecast.Forecasts.of(year, co2), forecast.forward_errors(year, co2)
     for degree in (1, 3, 10, 20):
         assert_allclose(ours.errors(4)[degree], forecast_error(degree, 1992, 4), rtol=1e-6)
         theirs = np.mean([forecast_error(degree, cut, 10) for cut in (1972, 1977, 1982)])
@@ -30,10 +30,10 @@ def test_forecasts_against_numpys_own_fits():
 
 
 def test_the_forecasts_titles_match_its_errors():
-    explorer, forward = explorers.Forecast(), forecast.forward_errors(YEAR, CO2)
+    explorer, forward = explorers.Forecast(), forecast.forward_errors(year, co2)
     for now in settings(explorer, 10):
         outcome, choice = titles(explorer)
-        shuffled = forecast.shuffled_errors(YEAR, CO2, now["seed"])
+        shuffled = forecast.shuffled_errors(year, co2, now["seed"])
         errors = forward if now["validation"] == "forward" else shuffled
         assert int(choice.split()[-1]) == errors.argmin()
         if now["years_ahead"]:
@@ -69,8 +69,8 @@ def test_the_leaks_titles_match_its_errors():
         )
         leaky, honest = (found.errors[at] for found in both)
         assert ("same" in story) == np.isclose(leaky, honest)
-        assert ("impossibly" in story or "lowers" in story) == (leaky < honest - 1e-9)
-        assert "impossibly" not in story or leaky < 1
+        assert ("less than" in story or "lowers" in story) == (leaky < honest - 1e-9)
+        assert "less than" not in story or leaky < 1
         for title, found in zip(clouds, both, strict=True):
             lean = np.corrcoef(found.labels, found.predictions[at])[0, 1]
             assert lean > 0.3 if "predictable" in title else lean <= 0.3
