@@ -14,19 +14,23 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import nbformat
+from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
+from nbgrader.preprocessors import ComputeChecksums, SaveCells
 
-from classroom.homework import marker
-from classroom.homework.grading import Batch
-from classroom.homework.intake import take_in
-from classroom.homework.limits import Limits
+from classroom.homework.editions import role, write
 from classroom.homework.making import create_term
-from classroom.homework.records import load_records
+from classroom.homework.sources import our_sources
 from classroom.homework.term import Term
 from classroom.homework.workers import ONE_THREAD
 
 ASSIGNMENT = "hw1_two_errors"  # the quickest to run, so the grader's own costs weigh most
 AUTOMATIC_MARKS = 16
+LOAD = """from pathlib import Path
+from assignments.homework import Homework
+from assignments.loading import Checks
+homework = Homework(Checks.read(Path({!r})), **{!r})"""
 
 
 def hand_in(term: Term, folder: Path, size: int) -> Path:
@@ -58,9 +62,24 @@ def ours(term: Term, submissions: Path, size: int) -> float:
 
 def plain(term: Term, submissions: Path, size: int) -> float:
     """The same notebooks and checks, already laid out for nbgrader, and with no feedback."""
-    take_in(term, submissions, None)
-    for job in map(Batch(term, Limits()).prepare, load_records(term)):
-        term.path("submitted", ASSIGNMENT, job.key).with_name(marker.BRIEF).write_bytes(job.brief)
+    source = term.notebook("source", ASSIGNMENT)
+    source.cells = [new_code_cell(), *(c for c in source.cells if c.id != "marking-setup")]
+    for cell in source.cells:
+        if name := cell.metadata.get("question"):
+            cell.source = f'homework.judge("{name}", {name}).credit * {role(cell).points}'
+    names = {"assignment": ASSIGNMENT, "notebook": ASSIGNMENT, "db_url": term.db_url}
+    for step in (ComputeChecksums, SaveCells):
+        step().preprocess(source, {"nbgrader": names})
+    write(source, term.path("source", ASSIGNMENT))
+    variants = term.variants(ASSIGNMENT)
+    for number, path in enumerate(submissions.iterdir()):
+        answers = {cell.id: cell.source for cell in nbformat.read(path, as_version=4).cells}
+        for cell in source.cells:
+            if role(cell).get("solution"):
+                cell.source = answers[cell.id]
+        checks = str(term.folder / "checks" / f"{ASSIGNMENT}.py")
+        source.cells[0].source = LOAD.format(checks, variants[number % len(variants)])
+        write(source, term.path("submitted", ASSIGNMENT, path.stem))
     elapsed = seconds(term.course, "nbgrader", "autograde", ASSIGNMENT)
     with Gradebook(term.db_url) as gradebook:
         scores = [each.score for each in gradebook.assignment_submissions(ASSIGNMENT)]
@@ -71,7 +90,7 @@ def plain(term: Term, submissions: Path, size: int) -> float:
 def main(sizes: Sequence[int] = (20, 200)) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        original = create_term(root / "term")
+        original = create_term(root / "term", our_sources()[:1])
 
         def fresh(name: str) -> Term:
             return Term.open(shutil.copytree(original.folder, root / name))
@@ -82,7 +101,7 @@ def main(sizes: Sequence[int] = (20, 200)) -> None:
             line = f"{size} students: {time_taken:.0f} s, or {time_taken / size:.2f} s each"
             if run == 0:
                 peer = plain(fresh("plain"), submissions, size)
-                line += f"; plain nbgrader {peer:.0f} s; ratio {time_taken / peer:.2f} (target 0.7)"
+                line += f"; plain nbgrader {peer:.0f} s; ratio {time_taken / peer:.2f} (target 0.5)"
             print(line, flush=True)
 
 

@@ -5,10 +5,14 @@ import io
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from classroom.extras import require
 from classroom.homework import authoring_command
 from classroom.homework.limits import Limits
+
+if TYPE_CHECKING:
+    from classroom.homework.term import Term
 
 
 def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -34,9 +38,9 @@ def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]
     )
     grade.add_argument(
         "--assignment",
-        type=int,
-        choices=range(1, 6),
-        help="where to put files that do not say which assignment they are",
+        default="",
+        metavar="NAME",
+        help="the assignment, by name or number, that these files were handed in for",
     )
     grade.add_argument(
         "--again", action="store_true", help="run graded work again (your own marks are kept)"
@@ -49,10 +53,38 @@ def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]
         explanation = f"{meaning} (default: {default})"
         grade.add_argument(flag, type=_positive, metavar=metavar, default=default, help=explanation)
 
-    mark = action("mark", "open nbgrader's interface to mark the written answers")
+    mark = action("mark", "open a page to mark the written answers")
     mark.set_defaults(run=_mark)
     mark.add_argument("--no-browser", action="store_true", help="only print the address")
     mark.add_argument("--port", type=_positive, help="the port to serve on")
+
+    files = action("files", "list every file with its number and score, and what you must decide")
+    files.set_defaults(run=_files)
+    files.add_argument("student", nargs="?", default="", metavar="STUDENT", help="part of a name")
+
+    choose = action("choose", "say which file counts for a student")
+    choose.set_defaults(run=_choose)
+    choose.add_argument("files", type=_positive, nargs="+", metavar="FILE", help="its number")
+
+    move = action("move", "give a file to another student or assignment")
+    move.set_defaults(run=_move)
+    move.add_argument("file", type=_positive, metavar="FILE", help="its number")
+    where = move.add_mutually_exclusive_group(required=True)
+    where.add_argument("--to", type=_positive, metavar="FILE", help="to whoever sent this file")
+    where.add_argument("--apart", action="store_true", help="to a row of its own")
+    where.add_argument("--assignment", default="", metavar="NAME", help="to this assignment")
+
+    export = action("export", "fill in a Canvas gradebook or a Moodle worksheet, ready to import")
+    export.set_defaults(run=_export)
+    export.add_argument("sheet", type=Path, metavar="SHEET", help="the CSV that you downloaded")
+    export.add_argument(
+        "--output", type=Path, metavar="FILE", help="the filled copy (default: SHEET-filled.csv)"
+    )
+    export.add_argument("--assignment", default="", metavar="NAME", help="its name or number")
+    export.add_argument("--column", default="", help="the heading of the column to fill in")
+    export.add_argument(
+        "--marks", choices=["scaled", "raw"], help="what to write if the site has another maximum"
+    )
 
 
 def _positive(text: str) -> int:
@@ -61,33 +93,60 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _get_ready() -> None:
-    require("homework", "nbgrader", "psutil")
+def _open(arguments: argparse.Namespace, runs_code: bool = False) -> "Term":
+    require("homework", "nbgrader", "psutil", "latex2mathml", "mdit_py_plugins")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name in another script must not stop a run
+    if runs_code:
+        from classroom.homework.workers import warm_up
+
+        warm_up("classroom.homework.autograde")
+    from classroom.homework.term import Term
+
+    return Term.open(arguments.term)
 
 
 def _grade(arguments: argparse.Namespace) -> None:
-    _get_ready()
-    from classroom.homework.workers import warm_up
-
-    warm_up("classroom.homework.autograde")
+    term = _open(arguments, runs_code=True)
     from classroom.homework.grading import grade
-    from classroom.homework.term import Term
 
+    limits = Limits(arguments.timeout, arguments.memory)
     grade(
-        Term.open(arguments.term),
-        arguments.submissions,
-        assignment=arguments.assignment,
-        again=arguments.again,
-        limits=Limits(arguments.timeout, arguments.memory),
-        jobs=arguments.jobs,
+        term, arguments.submissions, arguments.assignment, arguments.again, limits, arguments.jobs
     )
 
 
 def _mark(arguments: argparse.Namespace) -> None:
-    _get_ready()
-    from classroom.homework.formgrader import mark
-    from classroom.homework.term import Term
+    term = _open(arguments)
+    from classroom.homework.marking_server import serve
 
-    mark(Term.open(arguments.term), browser=not arguments.no_browser, port=arguments.port)
+    serve(term, browser=not arguments.no_browser, port=arguments.port or 0)
+
+
+def _files(arguments: argparse.Namespace) -> None:
+    term = _open(arguments)
+    from classroom.homework.report import list_files
+
+    list_files(term, arguments.student)
+
+
+def _choose(arguments: argparse.Namespace) -> None:
+    term = _open(arguments)
+    from classroom.homework.grading import choose
+
+    choose(term, arguments.files)
+
+
+def _move(arguments: argparse.Namespace) -> None:
+    term = _open(arguments)
+    from classroom.homework.grading import move
+
+    move(term, arguments.file, arguments.to, arguments.assignment)
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    term = _open(arguments)
+    from classroom.homework.export import export
+
+    options = arguments.output, arguments.assignment, arguments.column, arguments.marks or ""
+    export(term, arguments.sheet, *options)

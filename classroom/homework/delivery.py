@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import time
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
@@ -29,7 +30,8 @@ class Unreadable(Exception):
 @dataclass(frozen=True)
 class File:
     path: str  # within the delivery, with forward slashes
-    modified: float
+    modified: float  # seconds since 1970
+    size: int
     open: Callable[[], IO[bytes]]
 
     def read(self) -> bytes:
@@ -77,7 +79,8 @@ def _top_level(source: Path, term: Path, stack: ExitStack) -> Iterator[File]:
         if path.suffix.lower() == ".zip" and path.stat().st_size > LIMIT and is_zipfile(path):
             yield from _members(stack.enter_context(_archive(path)), f"{name}/")  # a whole class
         else:
-            yield from _opened(File(name, path.stat().st_mtime, partial(io.FileIO, path)))
+            about = path.stat()
+            yield from _opened(File(name, about.st_mtime, about.st_size, partial(io.FileIO, path)))
 
 
 def _opened(file: File) -> list[File]:
@@ -111,9 +114,9 @@ def _members(
     for entry in archive.infolist():
         name = _clean(entry.filename)
         if name and not entry.filename.endswith(("/", "\\")) and not _is_debris(name):
-            stamp = float("{}{:02}{:02}{:02}{:02}{:02}".format(*entry.date_time))
+            stamp = time.mktime((*entry.date_time, 0, 0, -1))
             open_it = partial(opener, entry.filename) if opener else partial(archive.open, entry)
-            files.append(File(prefix + name, stamp, open_it))
+            files.append(File(prefix + name, stamp, entry.file_size, open_it))
     return files
 
 

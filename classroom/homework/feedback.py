@@ -1,81 +1,169 @@
-"""One student's feedback page. Everything in it is escaped text, and it loads and runs nothing."""
+"""What a student gets back: a page that loads and runs nothing, or the same as a notebook."""
 
+import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, Template
 from nbformat import NotebookNode
-from nbgrader.api import SubmittedNotebook
 
-from classroom.homework.editions import role
-from classroom.homework.records import Record
+from classroom.homework import markup
+from classroom.homework.answers import Block, blocks_by_question
+from classroom.homework.assignment import Assignment, Question
+from classroom.homework.gradebook import Mark, Marks
+from classroom.homework.records import Upload
 
 PICTURE = re.compile(r"!\[[^\]]{0,200}\]\(data:[^)]*\)")
 LONGEST_CELL = 20_000
+# The notes that help her to understand her marks. The rest are the teacher's business.
+HER_NOTES = (
+    "timeout",
+    "kernel died",
+    "out of memory",
+    "missing import",
+    "missing file",
+    "missing keyboard",
+    "another term's",
+    "a practice copy",
+    "a .py script",
+)
 
 
 @dataclass(frozen=True)
-class Marks:
-    scores: dict[str, float | None]  # None until the teacher has marked it
-    maxima: dict[str, float]
-    comments: dict[str, str]
-    set_by_teacher: set[str]
-
-    @classmethod
-    def of(cls, notebook: SubmittedNotebook) -> "Marks":
-        grades = sorted(notebook.grades, key=lambda grade: grade.name)
-        return cls(
-            {g.name: None if g.manual_score is g.auto_score is None else g.score for g in grades},
-            {grade.name: grade.max_score for grade in grades},
-            {each.name.partition("-")[0]: each.manual_comment for each in notebook.comments},
-            {grade.name for grade in grades if grade.manual_score is not None},
-        )
-
-    @property
-    def total(self) -> float:
-        return sum(filter(None, self.scores.values()))
-
-    @property
-    def out_of(self) -> float:
-        return sum(self.maxima.values())
-
-
-@dataclass
-class _Section:
+class Section:
     name: str
     title: str
-    blocks: list[tuple[str, str]] = field(default_factory=list)  # each a kind and its text
+    score: str
+    blocks: list[Block]
+    rubric_lead: str = ""
+    rubric: tuple[tuple[str, str, str], ...] = ()  # a sign, the line, and its marks
+    reasons: tuple[str, ...] = ()
+    comment: str = ""
 
 
-def page(record: Record, notebook: NotebookNode, marks: Marks, notes: list[str]) -> bytes:
-    title, sections = "", [_Section("", "Before the first question")]
-    for cell in notebook.cells:
-        heading = cell.source.partition("\n")[0].lstrip("# ")
-        blocks = sections[-1].blocks
-        if cell.id == "title":
-            title = heading
-        elif cell.id.endswith("-prompt"):
-            sections.append(_Section(cell.id.partition("-")[0], heading.rpartition(" (")[0]))
-        elif cell.id.endswith("-rubric"):
-            blocks.append(("rubric", cell.source.replace("\n- ", "\n• ").replace("\n\n", "\n")))
-        elif cell.id.startswith("own-") or role(cell).get("solution"):
-            blocks.append((cell.cell_type, PICTURE.sub("[picture]", cell.source)[:LONGEST_CELL]))
-        for output in cell.get("outputs", []):
-            if output.output_type == "error":
-                blocks.append(("error", f"{output.ename}: {output.evalue}"))
-            elif output.output_type == "stream" and role(cell).get("grade"):
-                blocks.append(("verdict", output.text.strip()))
-    if not any(kind == "error" for kind, _ in sections[0].blocks):
-        del sections[0]
-    html = _template().render(
-        title=title, record=record, marks=marks, notes=notes, sections=sections
+@dataclass(frozen=True)
+class Feedback:
+    title: str
+    student: str
+    about: list[str]
+    sections: list[Section]
+    total: str
+
+
+def feedback(
+    assignment: Assignment, student: str, upload: Upload, marks: Marks, notebook: NotebookNode
+) -> Feedback:
+    blocks = blocks_by_question(assignment, notebook)
+    about = [f"The file that counted is {upload.sender.filename or upload.filename}."]
+    if upload.problem:
+        about.append(f"It could not be run, so only your teacher can mark it: {upload.problem}.")
+    elif assignment.has_variants:
+        data = f"ID {upload.typed_id}" if upload.typed_id.strip() else "an empty ID"
+        about.append(f"It was run on the data for {data}.")
+    if notes := [note for note in upload.notes if note.startswith(HER_NOTES)]:
+        about.append(f"When it was run for marking: {'; '.join(notes)}.")
+    sections = [
+        _section(question, marks[name], [] if upload.problem else blocks[name])
+        for name, question in assignment.questions.items()
+    ]
+    lost_marks = any(
+        marks[name].score != each.points and not each.by_hand
+        for name, each in assignment.questions.items()
     )
-    return html.encode(errors="replace")
+    if lost_marks and (errors := [block for block in blocks[""] if block.kind == "error"]):
+        sections.insert(0, Section("", "Before the first question", "", errors))
+    total = f"{marks.total:g} / {assignment.points:g}"
+    bonus = sum(mark.bonus or 0 for mark in marks.values())
+    total += _bonus(bonus) + ("" if marks.is_final else " so far")
+    return Feedback(assignment.title, student, about, sections, total)
+
+
+def _bonus(marks: float | None) -> str:
+    return f", with {marks:g} as a bonus" if marks else ""
+
+
+def _section(question: Question, mark: Mark, blocks: list[Block]) -> Section:
+    # An error that cost nothing may be one that she never had, so it is left out.
+    costly = not question.by_hand and mark.automatic != question.points
+    kinds = {"code", "markdown", "verdict", *["error"] * costly}
+    shown = [
+        Block(block.kind, PICTURE.sub("[picture]", block.text)[:LONGEST_CELL])
+        for block in blocks
+        if block.kind in kinds
+    ]
+    if mark.score is None:
+        return Section(question.id, question.title, "not marked yet", shown, comment=mark.comment)
+    rubric = tuple(
+        ("•", line.text, "")
+        if mark.ticks is None
+        else ("✓", line.text, f"{line.marks:.3g} / {line.marks:.3g}")
+        if at in mark.ticks
+        else ("✗", line.text, f"0 / {line.marks:.3g}")
+        for at, line in enumerate(question.rubric)
+    )
+    reasons = []
+    if mark.by_hand is None:
+        reasons += ["No answer was given."] if question.by_hand else []
+    elif not question.by_hand and blocks and mark.automatic not in (None, mark.by_hand):
+        reasons.append(f"The check gave {mark.automatic:g}. Your teacher set the mark instead.")
+    elif mark.ticks is not None and mark.by_hand != question.marks_for(mark.ticks):
+        ticked = question.marks_for(mark.ticks)
+        reasons.append(f"The ticks come to {ticked:g}. Your teacher set the mark instead.")
+    extra = (mark.bonus or 0) + max(mark.score - (mark.bonus or 0) - question.points, 0)
+    score = f"{mark.score:g} / {question.points:g}{_bonus(extra)}"
+    lead = question.rubric_lead
+    return Section(
+        question.id, question.title, score, shown, lead, rubric, (*reasons,), mark.comment
+    )
+
+
+def as_page(content: Feedback) -> bytes:
+    return template("feedback.html").render(page=content).encode(errors="replace")
+
+
+def as_notebook(content: Feedback) -> bytes:
+    """Canvas hands feedback back under the name of her own .ipynb, so it must open as one."""
+    table = [
+        f"| {each.title.replace('|', '/')} | {each.score} |"
+        for each in content.sections
+        if each.name
+    ]
+    texts = [
+        f"# {content.title}\n\n{_fenced(f'Feedback for {content.student}.', *content.about)}",
+        "\n".join(
+            ["| Question | Marks |", "|---|---|", *table, f"| **Total** | **{content.total}** |"]
+        ),
+    ]
+    for section in content.sections:
+        parts = [f"## {section.title}" + (f": {section.score}" if section.name else "")]
+        for block in section.blocks:
+            lead = "When this was run for marking: " if block.kind == "error" else ""
+            parts.append(_fenced(lead + block.text, language="python" * (block.kind == "code")))
+        lines = (
+            f"- {sign} {text} {marks and f'({marks})'}" for sign, text, marks in section.rubric
+        )
+        parts += [section.rubric_lead, "\n".join(lines).replace("- • ", "- "), *section.reasons]
+        parts += [f"**Your teacher:**\n\n{section.comment}"] if section.comment else []
+        texts.append("\n\n".join(filter(None, parts)))
+    cells = [
+        {"cell_type": "markdown", "id": f"feedback-{at}", "metadata": {}, "source": text}
+        for at, text in enumerate(texts)
+    ]
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells}
+    return json.dumps(notebook, indent=1).encode()
+
+
+def _fenced(*lines: str, language: str = "") -> str:
+    """Her text stays text: the fence is longer than any in it."""
+    text = "\n".join(lines)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language or 'text'}\n{text}\n{fence}"
 
 
 @cache
-def _template() -> Template:
+def template(name: str) -> Template:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string((files(__package__) / "feedback.html").read_text("utf-8"))
+    environment.filters |= {"markdown": markup.render, "markdown_line": cache(markup.render_line)}
+    return environment.from_string((files(__package__) / name).read_text("utf-8"))

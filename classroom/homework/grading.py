@@ -1,177 +1,207 @@
-"""Grade whatever is pending, without ever losing a teacher's mark."""
+"""Run whatever is pending. Only this process writes, one whole result at a time."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import replace
-from functools import cache
+import json
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from nbformat import NotebookNode
-from nbgrader.api import Gradebook, MissingEntry
-
-from assignments.homework import variant_number
 from classroom.errors import CommandError
-from classroom.homework import editions
-from classroom.homework.autograde import Job, autograde
+from classroom.homework import counting, report
+from classroom.homework.answers import read_result
+from classroom.homework.arrivals import fit_of
+from classroom.homework.autograde import Job, Result, autograde
+from classroom.homework.delivery import Unreadable
 from classroom.homework.intake import take_in
 from classroom.homework.limits import Limits
-from classroom.homework.records import Record, load_records
-from classroom.homework.repair import repair
+from classroom.homework.names import find_assignment
+from classroom.homework.records import UNKNOWN, Ledger, Upload
 from classroom.homework.results import publish
-from classroom.homework.term import Term, as_json
-from classroom.homework.work import Work, read_work
+from classroom.homework.term import Term
+from classroom.homework.work import read_work
 from classroom.homework.workers import Failure, run_all
+from classroom.saving import save
 
-ATTEMPTS = (True, True, False)  # whether to run the code: at the last, save the written answers
+ATTEMPTS = 2
 
 
 def grade(
     term: Term,
-    submissions: Path | None,
-    assignment: int | None = None,
+    submissions: Path | None = None,
+    assignment: str = "",
     again: bool = False,
     limits: Limits = Limits(),  # noqa: B008 (it is frozen)
     jobs: int = 2,
 ) -> None:
-    with term.locked():
+    name = assignment and find_assignment(assignment, term.assignments)
+    with _session(term) as ledger:
         if submissions:
-            take_in(term, submissions, assignment)
-        records = load_records(term)
-        for record in records if again else []:
-            record.graded = ""
-            record.save(term)
-        pending = [record for record in records if record.is_pending]
-        print(f"{len(pending)} to grade, {len(records) - len(pending)} unchanged.", flush=True)
+            take_in(ledger, submissions, name)
+        if again:
+            _ask_again(ledger, limits)
+        pending = _pending(ledger)
+        unchanged = sum(each.is_graded for each in ledger.uploads.values()) - sum(
+            each.is_graded for each in pending
+        )
+        print(f"{len(pending)} to grade, {unchanged} unchanged.", flush=True)
+        _run(ledger, pending, limits, jobs)
+
+
+def choose(term: Term, numbers: list[int]) -> None:
+    with _session(term) as ledger:
+        uploads = [ledger.numbered(number) for number in numbers]
+        if len({(each.assignment, each.key) for each in uploads}) < len(set(numbers)):
+            raise CommandError("two of these files are one student's, and only one can count")
+        if any(each.assignment == UNKNOWN for each in uploads):
+            raise CommandError("first give the file an assignment, with `homework move`")
+        _run(ledger, [each for each in uploads if not each.is_graded])
+        with ledger.transaction():
+            for upload in uploads:
+                counting.choose(ledger, upload)
+
+
+def move(term: Term, number: int, to: int | None, assignment: str) -> None:
+    """Give a file to the sender of another, or else to a row of its own."""
+    with _session(term) as ledger:
+        upload = ledger.numbered(number)
+        name = find_assignment(assignment, term.assignments) if assignment else upload.assignment
+        row = ledger.row_of(ledger.numbered(to)) if to else None
+        if assignment and upload.sender.site:
+            whose = name, upload.sender.site, upload.sender.site_id
+            rows = (r for r in ledger.listed() if (r.assignment, r.site, r.site_id) == whose)
+            row = next(rows, None)
+        is_alone = len(ledger.files(ledger.row_of(upload))) == 1
+        if row is ledger.row_of(upload) or (not row and is_alone and name == upload.assignment):
+            raise CommandError(f"file {number} is there already")
+        row = row or ledger.add_row(name, upload.sender)
+        if row.assignment not in (upload.assignment, UNKNOWN) and upload.kept:
+            with suppress(Unreadable):
+                work = read_work(upload.path, (term.folder / upload.kept).read_bytes())
+                upload.fit, upload.problem = fit_of(work, ledger.assignment(row.assignment)), ""
+        with ledger.transaction():
+            ledger.save(counting.relocate(ledger, upload, row), row, upload)
+        _run(ledger, _pending(ledger))
+
+
+@contextmanager
+def _session(term: Term) -> Iterator[Ledger]:
+    """End with the results written and the changes told, even after Ctrl-C."""
+    with term.locked(), Ledger.open(term) as ledger:
+        report.note_her_own_changes(ledger)
         try:
-            failed = Batch(term, limits).run(pending, jobs)
+            yield ledger
         except KeyboardInterrupt:
             print("\nInterrupted. The same command will carry on from here.")
+            with Ledger.open(term) as saved:  # what is in memory may be half changed
+                _conclude(saved)
             raise
-        finally:
-            publish(term)
-    if failed:
-        raise CommandError(f"{failed} could not be run: see their status, then grade again")
+        _conclude(ledger)
+        needed = {number for row in ledger.listed() for number in (row.counted, *row.offers)}
+        if failed := sum(bool(ledger.uploads[number].failure) for number in needed):
+            raise CommandError(f"{failed} could not be run: see their status, then grade again")
 
 
-class Batch:
-    def __init__(self, term: Term, limits: Limits) -> None:
-        self.term, self.limits = term, limits
-        self.notebook, self.variants = cache(term.notebook), cache(term.variants)
-
-    def run(self, pending: list[Record], workers: int) -> int:
-        """Grade these records, and count those whose code could not be run."""
-        records = {(record.assignment, record.key): record for record in pending}
-        jobs: Iterator[Job] = map(self.prepare, pending)
-        failures: dict[tuple[str, str], str] = {}
-        done = 0
-        for run_code in ATTEMPTS:
-            retry = []
-            queue = (replace(job, run_code=job.run_code and run_code) for job in jobs)
-            seconds = 2 * self.limits.notebook_seconds
-            with closing(run_all(autograde, queue, workers, seconds)) as results:
-                for job, result in results:
-                    name = job.assignment, job.key
-                    record = records[name]
-                    if isinstance(result, Failure):
-                        failures[name] = result
-                        if run_code:
-                            retry.append(job)
-                            continue
-                    if run_code:
-                        failures.pop(name, None)
-                        record.graded, record.notes = record.current.digest, record.notes + result
-                    else:
-                        record.notes.append(f"could not be run ({failures[name]})")
-                    self._resolve(record)
-                    record.save(self.term)
-                    done += 1
-                    remarks = "; ".join(filter(None, [record.current.problem, *record.notes]))
-                    line = (
-                        f"[{done}/{len(pending)}] {record.assignment}  {record.student}  {remarks}"
-                    )
-                    print(line.rstrip(), flush=True)
-            jobs = iter(retry)
-        return len(failures)
-
-    def prepare(self, record: Record) -> Job:
-        term, name, upload = self.term, record.assignment, record.current
-        work = Work([])
-        if upload.quality:
-            work = read_work(upload.path, (record.folder(term) / upload.kept_as).read_bytes())
-        template = self.notebook("source", name)
-        repaired = repair(work, self.notebook("release", name), template)
-        unlocked = term.watermark in work.code
-        origins = {
-            "a .py script, not a notebook": work.is_script,
-            "another term's handout": work.term not in {term.id, "", None},
-            "a practice copy, not the handout": work.term == "",
-            "copied from the teacher's solutions": unlocked,
-        }
-        record.notes = [note for note, applies in origins.items() if applies] + repaired.notes
-        self._withdraw_marks(
-            record, _answers(repaired.notebook, "" if work.cells else upload.digest)
-        )
-        editions.write(repaired.notebook, term.path("submitted", name, record.key))
-
-        variants = self.variants(name)
-        checks = [cell for cell in template.cells if "question" in cell.metadata]
-        brief = variants[variant_number(term.id, upload.typed_id, len(variants))] | {
-            "checks": term.checks(name).source,
-            "seed": int(term.derive(f"{name} hidden"), 16),
-            "points": {cell.metadata.question: editions.role(cell).points for cell in checks},
-            "unlocked": unlocked,
-        }
-        return Job(term, name, record.key, as_json(brief), self.limits, run_code=bool(work.cells))
-
-    def _withdraw_marks(self, record: Record, answers: dict[str, str]) -> None:
-        """A mark stands while its answer does. Otherwise it moves into the record."""
-        changed = {name for name in record.answers if answers[name] != record.answers[name]}
-        if record.answers and record.prepared != record.current.digest:
-            with Gradebook(self.term.db_url) as gradebook:
-                for grade in _entries(gradebook, record, "grades"):
-                    if grade.manual_score is not None or grade.extra_credit is not None:
-                        record.replaced_marked_work = True
-                        if grade.name in changed:
-                            marks = {"question": grade.name, "marks": grade.score}
-                            record.withdrawn.append(marks)
-                            grade.manual_score = grade.extra_credit = None
-                for comment in _entries(gradebook, record, "comments"):
-                    question = comment.name.partition("-")[0]
-                    if comment.manual_comment:
-                        record.replaced_marked_work = True
-                        if question in changed:
-                            remark = {"question": question, "comment": comment.manual_comment}
-                            record.withdrawn.append(remark)
-                            comment.manual_comment = None
-                record.save(self.term)  # before the gradebook forgets them
-                gradebook.db.commit()
-        record.answers, record.prepared, record.graded = answers, record.current.digest, ""
-        record.save(self.term)
-
-    def _resolve(self, record: Record) -> None:
-        """nbgrader asks for every standing mark to be confirmed. Its answer has not changed."""
-        with Gradebook(self.term.db_url) as gradebook:
-            for grade in _entries(gradebook, record, "grades"):
-                if grade.manual_score is not None:
-                    grade.needs_manual_grade = False
-            gradebook.db.commit()
-
-
-def _entries(gradebook: Gradebook, record: Record, kind: str) -> list:
-    name = record.assignment
+def _conclude(ledger: Ledger) -> None:
+    with ledger.transaction():
+        for row in ledger.rows.values():
+            if row.offers and row.counted:
+                counting.settle(ledger, row)
+                ledger.save(row)
     try:
-        return getattr(gradebook.find_submission_notebook(name, name, record.key), kind)
-    except MissingEntry:
-        return []
+        print(publish(ledger.term))
+    finally:
+        report.tell(ledger)
 
 
-def _answers(notebook: NotebookNode, salt: str) -> dict[str, str]:
-    """A digest of all the cells under each question's heading."""
-    texts: dict[str, str] = defaultdict(lambda: salt)
-    question = ""
-    for cell in notebook.cells:
-        question = cell.id.partition("-")[0] if cell.id.endswith("-prompt") else question
-        texts[question] += cell.source
-    return {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in texts.items()}
+def _ask_again(ledger: Ledger, limits: Limits) -> None:
+    """Old scores stand until new ones replace them. An unfinished rerun carries on."""
+    wanted = [limits.cell_seconds, limits.megabytes]
+    if any(upload.again == wanted for upload in ledger.uploads.values()):
+        return
+    with ledger.transaction():
+        for row in ledger.listed():
+            for upload in ledger.files(row):
+                if upload.is_graded:
+                    upload.again = wanted
+                    ledger.save(upload)
+
+
+def _pending(ledger: Ledger) -> list[Upload]:
+    pending = []
+    for row in ledger.listed():
+        for upload in ledger.files(row) if row.assignment != UNKNOWN else []:
+            matters = upload.number in (row.counted, *row.offers)
+            if upload.is_graded:
+                is_lost = matters and not read_result(ledger.term, upload)
+                is_due = upload.again or is_lost or (matters and upload.failure)
+            else:
+                is_due = matters or not upload.is_spare
+            if is_due:
+                pending.append(upload)
+    return pending
+
+
+def _run(
+    ledger: Ledger, pending: list[Upload], limits: Limits | None = None, jobs: int = 2
+) -> None:
+    done, total = 0, len(pending)
+    for attempt in range(1, ATTEMPTS + 1):
+        retry = []
+        with closing(_results(ledger, pending, limits or Limits(), jobs)) as results:
+            for upload, result in results:
+                if isinstance(result, Failure) and attempt < ATTEMPTS:
+                    retry.append(upload)
+                    continue
+                _record(ledger, upload, result)
+                done += 1
+                remarks = "; ".join(filter(None, [upload.problem, *upload.notes, upload.failure]))
+                who = f"{upload.assignment}  {ledger.row_of(upload).student}"
+                print(f"[{done}/{total}] {who}  {remarks}".rstrip(), flush=True)
+        pending = retry
+
+
+def _results(
+    ledger: Ledger, uploads: list[Upload], limits: Limits, workers: int
+) -> Generator[tuple[Upload, Result | Failure], None, None]:
+    lost: list[tuple[Upload, Failure]] = []
+    term = ledger.term
+
+    def jobs() -> Iterator[Job]:  # one at a time, so that a class is never in memory at once
+        for upload in uploads:
+            try:
+                work = counting.work_of(ledger, upload)
+            except (OSError, Unreadable):
+                lost.append((upload, Failure(f"{upload.kept} is lost: deliver the file again")))
+                continue
+            beside = {name: term.folder / kept for name, kept in upload.beside.items()}
+            allowed = Limits(*upload.again) if upload.again else limits
+            yield Job(term, upload.assignment, work, allowed, beside, upload.number)
+
+    slowest = max([limits.cell_seconds, *(each.again[0] for each in uploads if each.again)])
+    questions = max((len(ledger.assignment(u.assignment).questions) for u in uploads), default=0)
+    seconds = 2 * Limits(slowest).notebook_seconds(questions)
+    with closing(run_all(autograde, jobs(), workers, seconds)) as results:
+        for job, result in results:
+            yield ledger.uploads[job.number], result
+    yield from lost
+
+
+def _record(ledger: Ledger, upload: Upload, result: Result | Failure) -> None:
+    assignment = ledger.assignment(upload.assignment)
+    with ledger.transaction():
+        upload.again, upload.failure = None, ""
+        if isinstance(result, Failure):
+            upload.failure = f"could not be run ({result})"
+        else:
+            path = ledger.term.path("autograded", assignment.name, upload.entry)
+            save(path, json.dumps(result.notebook).encode())
+            questions = assignment.questions
+            # Her words may be in the other file, and a file that nobody has read has no final 0.
+            is_unread = upload.problem and not any(each.by_hand for each in questions.values())
+            scores = {
+                name: None if is_unread or (upload.with_document and questions[name].by_hand) else s
+                for name, s in result.scores.items()
+            }
+            ledger.gradebook.set_automatic(assignment, upload.entry, scores)
+            upload.is_graded, upload.notes = True, result.notes
+            upload.typed_id = result.typed_id or ("" if result.verdicts else upload.typed_id)
+        ledger.save(upload)

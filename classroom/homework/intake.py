@@ -1,130 +1,182 @@
-"""Copy a delivery into the term, and decide which file counts for each student."""
+"""Copy a delivery into the term, and give each file to a student. No mark changes here."""
 
-import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import count
 from pathlib import Path, PurePosixPath
 
 from assignments.homework import plain_id
-from assignments.loading import ASSIGNMENTS
 from classroom.homework import names
-from classroom.homework.delivery import File, Unreadable, delivered
-from classroom.homework.records import UNKNOWN, Record, Upload, load_records
-from classroom.homework.term import Term
-from classroom.homework.work import read_work
+from classroom.homework.arrivals import Arrival, sort_out
+from classroom.homework.counting import relocate
+from classroom.homework.delivery import delivered
+from classroom.homework.records import UNKNOWN, Fit, Ledger, Row, Upload
 from classroom.saving import save
 
 
-@dataclass(frozen=True)
-class Arrival:
-    file: File
-    sender: names.Sender
-    upload: Upload
-    assignment: str | None
-
-
-def take_in(term: Term, source: Path, assignment: int | None) -> None:
-    records = defaultdict(list)
-    keys = set()
-    for record in load_records(term):
-        records[record.assignment, _who(record)].append(record)
-        keys.add((record.assignment, record.key.casefold()))
+def take_in(ledger: Ledger, source: Path, assignment: str = "") -> None:
+    term = ledger.term
+    assignments = [ledger.assignment(name) for name in term.assignments]
+    senders = [upload.sender for upload in ledger.uploads.values()]
     with ExitStack() as stack:
-        arrivals = [_inspect(file) for file in delivered(source, term.folder, stack)]
-        fallback = ASSIGNMENTS[assignment - 1] if assignment else _prevailing(arrivals)
-        for arrival in sorted(arrivals, key=_oldest_first):
-            sender, upload = arrival.sender, arrival.upload
-            who, name = _who(sender), arrival.assignment or fallback
-            if name == UNKNOWN and any(_holds(records[a, who], upload) for a in ASSIGNMENTS):
-                continue  # an earlier run was told where it belongs
-            namesakes = records[name, who]
-            found = _holds(namesakes, upload) or [r for r in namesakes if _same_student(r, upload)]
-            if found:
-                record = found[0]
-                _offer(record, upload)
-            else:
-                stem = "-".join(filter(None, [names.slug(sender.student), sender.site_id[:20]]))
-                options = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-                key = next(key for key in options if (name, key.casefold()) not in keys)
-                record = Record(name, key, sender.student, sender.site_id, upload)
-                keys.add((name, key.casefold()))
-                namesakes.append(record)
-            if upload.kept_as and not (record.folder(term) / upload.kept_as).exists():
-                save(record.folder(term) / upload.kept_as, arrival.file.read())
-            record.save(term)
+        files = delivered(source, term.folder, stack)
+        name = source.name if source.is_dir() or source.suffix.lower() == ".zip" else ""
+        arrivals = sort_out(files, assignments, name, assignment, senders)
+        intake = _Intake(ledger)
+        for arrival in arrivals:
+            intake.file(arrival)
+    for (name, key), sightings in intake.sightings.items():
+        _offer(ledger, ledger.rows[name, key], sightings)
+    with ledger.transaction():
+        ledger.save(*ledger.uploads.values(), *ledger.rows.values())
 
 
-def _inspect(file: File) -> Arrival:
-    sender, content, work, problem = names.sender(file.path), b"", None, ""
-    try:
-        content = file.read()
-        work = read_work(file.path, content)
-    except Unreadable as reason:
-        problem = str(reason)
-    digest = hashlib.sha256(content or problem.encode()).hexdigest()
-    suffix = names.slug(PurePosixPath(file.path).suffix or "file")[:10].lower()
-    upload = Upload(
-        path=file.path,
-        digest=digest,
-        kept_as=f"{digest[:12]}.{suffix}" if content else "",
-        typed_id=work.typed_id if work else "",
-        late=sender.late,
-        number=sender.upload,
-        reply_prefix=sender.reply_prefix,
-        quality=2 - work.is_script if work else 0,
-        problem=problem,
-    )
-    number = names.assignment_number(file.path)
-    named = ASSIGNMENTS[number - 1] if number else None
-    return Arrival(file, sender, upload, (work and work.assignment) or named)
+class _Intake:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.delivery = max((each.delivery for each in ledger.uploads.values()), default=0) + 1
+        self.sent_by: dict[tuple[str, str], list[Upload]] = defaultdict(list)
+        for upload in ledger.uploads.values():
+            self.sent_by[upload.sender.who].append(upload)
+        self.filed: dict[Arrival, Upload] = {}
+        self.sightings: dict[tuple[str, str], list[tuple[Arrival, Upload, bool]]]
+        self.sightings = defaultdict(list)  # for each row; the last field says that it is news
 
+    def file(self, arrival: Arrival) -> None:
+        upload = self._known(arrival)
+        is_new = upload is None
+        upload = upload or self._add(arrival)
+        if upload.assignment == UNKNOWN and arrival.assignment != UNKNOWN:
+            upload.fit = arrival.fit
+            relocate(self.ledger, upload, self._row_for(arrival))
+        self._keep(arrival, upload.kept)
+        for name, other in arrival.beside.items():
+            self._keep(other, upload.beside[name])
+        is_news = is_new or (bool(arrival.stray) and arrival.file.path not in upload.paths)
+        if arrival.file.path not in upload.paths:
+            upload.paths.append(arrival.file.path)
+        if not arrival.stray and arrival.sender.upload >= upload.sender.upload:
+            upload.delivery, upload.stray = self.delivery, ""
+            if arrival.sender.site:  # a new attempt, or an extension that has lifted "late"
+                upload.sender, upload.path = arrival.sender, arrival.file.path
+        self.filed[arrival] = upload
+        self.sightings[upload.assignment, upload.key].append((arrival, upload, is_news))
 
-def _oldest_first(arrival: Arrival) -> tuple[int, int, float, str]:
-    file = arrival.file
-    return arrival.upload.number, names.copy_number(file.path), file.modified, file.path
+    def _known(self, arrival: Arrival) -> Upload | None:
+        """The same file from the same sender, wherever the teacher has put it since."""
+        for upload in self.sent_by[arrival.sender.who]:
+            is_same = upload.digest == arrival.digest and all(
+                other.digest[:12] in upload.beside.get(name, "")
+                for name, other in arrival.beside.items()
+            )
+            if arrival.sender.unsure and upload.sender.unsure:
+                is_same &= arrival.sender.unsure == upload.sender.unsure
+            if arrival.host and arrival.file.path not in upload.paths:  # anyone may have this one
+                is_same &= upload.key == self.filed[arrival.host].key
+            is_placed = arrival.assignment in upload.entries or arrival.shows
+            is_unplaced = UNKNOWN in (arrival.assignment, upload.assignment)
+            is_repeat = arrival.is_assumed and arrival.file.path in upload.paths
+            if is_same and (is_placed or is_unplaced or is_repeat):
+                return upload
+        return None
 
-
-def _prevailing(arrivals: list[Arrival]) -> str:
-    """The assignment that three in four of the recognized files belong to."""
-    votes = Counter(arrival.assignment for arrival in arrivals if arrival.assignment)
-    return next((name for name, n in votes.items() if n >= 0.75 * votes.total()), UNKNOWN)
-
-
-def _who(person: Record | names.Sender) -> str:
-    return f"/{person.site_id}" if person.site_id else person.student.casefold()
-
-
-def _holds(records: list[Record], upload: Upload) -> list[Record]:
-    return [
-        record
-        for record in records
-        if any(
-            (known.path, known.digest) == (upload.path, upload.digest)
-            for known in (record.current, *record.others)
+    def _add(self, arrival: Arrival) -> Upload:
+        ledger, twin = self.ledger, self._moodle_twin(arrival)
+        if twin:  # leave it where its number means something, until the teacher says otherwise
+            arrival.problem = f"a notebook of {arrival.assignment}"
+            arrival.assignment, arrival.stray = arrival.stray, ""
+        row = self._row_for(arrival)
+        folder = f"submissions/{row.assignment}/{row.key}"
+        upload = Upload(
+            number=len(ledger.uploads) + 1,
+            sender=arrival.sender,
+            path=arrival.file.path,
+            digest=arrival.digest,
+            kept=_copy_name(arrival, folder),
+            typed_id=arrival.typed_id,
+            fit=arrival.fit,
+            problem=arrival.problem,
+            modified=arrival.file.modified,
+            delivery=0 if arrival.stray else self.delivery,
+            beside={name: _copy_name(other, folder) for name, other in arrival.beside.items()},
+            with_document=arrival.with_document,
+            stray=arrival.stray,
+            is_spare=arrival.fit < Fit.PARTIAL,
         )
-    ]
+        if twin:
+            row.namesake = twin
+        ledger.place(upload, row)
+        self.sent_by[arrival.sender.who].append(upload)
+        return upload
+
+    def _moodle_twin(self, arrival: Arrival) -> int:
+        """Moodle numbers its students anew for each assignment, so a stray's number is no guide."""
+        sender = arrival.sender
+        if not arrival.stray or sender.site != names.MOODLE:
+            return 0
+        rows = [row for row in self.ledger.listed() if row.assignment == arrival.assignment]
+        twins = [row for row in rows if (row.site, row.student) == (sender.site, sender.student)]
+        is_known = any(row.site_id == sender.site_id for row in twins)
+        return twins[0].counted if twins and not is_known else 0
+
+    def _row_for(self, arrival: Arrival) -> Row:
+        """Two files are one student's only on evidence: a site's number, or a name and an ID."""
+        ledger, sender, typed = self.ledger, arrival.sender, plain_id(arrival.typed_id)
+        if arrival.host and self.filed[arrival.host].assignment == arrival.assignment:
+            return ledger.row_of(self.filed[arrival.host])
+        earlier = [
+            each for each in self.sent_by[sender.who] if each.assignment == arrival.assignment
+        ]
+        for upload in reversed(earlier):
+            row = ledger.row_of(upload)
+            is_same_id = bool(typed) and typed == plain_id(upload.typed_id)
+            is_read_alike = not (sender.unsure and upload.sender.unsure) or (
+                sender.unsure == upload.sender.unsure
+            )
+            if sender.site and (row.site, row.site_id) != (sender.site, sender.site_id):
+                continue  # the teacher gave that file to someone else
+            if is_same_id or (sender.site and is_read_alike):
+                return row
+        row = ledger.add_row(arrival.assignment, sender)
+        maybe = (each for each in earlier if not (typed and plain_id(each.typed_id)))
+        row.namesake = max((each.number for each in maybe), default=0)
+        return row
+
+    def _keep(self, arrival: Arrival, name: str) -> None:
+        if name and not (self.ledger.term.folder / name).exists():
+            save(self.ledger.term.folder / name, arrival.file.read())
 
 
-def _same_student(record: Record, upload: Upload) -> bool:
-    """Two plain files with one name may be two people. If in doubt, each keeps a row."""
-    ids = plain_id(record.current.typed_id), plain_id(upload.typed_id)
-    if record.site_id or upload.digest in {old.digest for old in (record.current, *record.others)}:
-        return True
-    if all(ids):
-        return ids[0] == ids[1]
-    return PurePosixPath(record.current.path).parent == PurePosixPath(upload.path).parent
+def _copy_name(arrival: Arrival, folder: str) -> str:
+    suffix = names.slug(PurePosixPath(arrival.file.path).suffix or "file")[:10].lower()
+    return f"{folder}/{arrival.digest[:12]}.{suffix}" if arrival.is_kept else ""
 
 
-def _offer(record: Record, upload: Upload) -> None:
-    """The latest file wins, unless it is less readable. An old download never undoes a new one."""
-    current = record.current
-    known = [each for each in (current, *record.others) if each.digest == upload.digest]
-    if known and (upload.digest == current.digest or upload.number <= current.number):
+def _offer(ledger: Ledger, row: Row, sightings: list[tuple[Arrival, Upload, bool]]) -> None:
+    """Put forward the best file that this delivery holds for a row, if it is the newest."""
+    arrival, best, is_new = max(sightings, key=lambda s: (not s[0].stray, s[1].fit, s[0].order))
+    if not row.counted:
+        row.counted, best.has_counted = best.number, True
+    for sighting, upload, is_news in sightings:
+        if sighting.stray and is_news and not (upload.number == row.counted and upload.stray):
+            row.doubts[str(upload.number)] = f"was handed in for {sighting.stray}"
+    if arrival.stray:
         return
-    record.others = [each for each in record.others if each not in known]
-    is_older = 0 < upload.number < current.number
-    if upload.quality > current.quality or (upload.quality == current.quality and not is_older):
-        record.current, upload = upload, current
-    record.others.append(upload)
+    latest = ledger.uploads.get(row.latest)
+    if latest and latest is not best:
+        now = names.copy_number(arrival.file.path), arrival.file.modified
+        then = names.copy_number(latest.path), latest.modified
+        came_too = any(upload is latest for _, upload, _ in sightings)
+        if arrival.sender.upload and latest.sender.upload:
+            is_better = is_new and best.fit > ledger.uploads[row.counted].fit
+            if arrival.sender.upload < latest.sender.upload and not is_better:
+                return
+        elif came_too and not is_new and now[0] <= then[0]:  # copying a folder changes dates
+            return
+        elif now < then and not came_too and (not is_new or row.site == names.MOODLE):
+            if is_new or (row.site and row.counted not in (best.number, row.chosen)):
+                row.doubts[str(best.number)] = "came last, but has an earlier date"
+            return
+    best.modified = max(best.modified, arrival.file.modified)
+    if best is not latest:
+        row.latest = best.number
+        row.offers.append(best.number)

@@ -15,7 +15,6 @@ class Limits:
     cell_seconds: int = 60
     megabytes: int = 2000
 
-    @property
-    def notebook_seconds(self) -> int:
+    def notebook_seconds(self, questions: int) -> int:
         """Room for an endless loop in every question, and for restarting the kernel."""
-        return 8 * self.cell_seconds + 60
+        return (questions + 2) * self.cell_seconds + 60

@@ -1,109 +1,255 @@
-"""Put a student's cells into a clean copy of the assignment, whatever became of the handout."""
+"""Turn a student's file into the notebook that is marked.
 
+Her cells keep their order, so what passes under Run All passes here. We add the term's checks, and
+put back only what she has lost.
+"""
+
+import hashlib
 import re
 from collections import defaultdict
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat import NotebookNode, from_dict
 
-from classroom.homework.editions import TEXT_STUB, role
-from classroom.homework.work import SETUP, Cell, Work
+from classroom.homework.assignment import Assignment, Question, bound_names, cell_name
+from classroom.homework.editions import is_automatic, role
+from classroom.homework.work import SETUP, TYPED_ID, Cell, Work
 
-MISSING = "No answer cell was found for this question."
-INSTALL = re.compile(r"^([ \t]*)([%!] *(?:pip3?|conda|mamba|uv|python3? -m pip) .*)", re.M)
-TAG_OR_LINK = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(:])(?!\(data:image/(png|jpeg);base64,)")
+# No import statement, which would take a name that the student may be using.
+MARK = '__import__("classroom.homework.marker", fromlist=["mark"]).mark({!r}, as_called={})'
+PRACTICE_TEXT = re.compile(r".*-(worked|rubric|hints|intro)|next")
 
 
 @dataclass(frozen=True)
 class Repaired:
-    notebook: NotebookNode
+    cells: list[NotebookNode]  # each has a `section` in its metadata, and `own` if she wrote it
     notes: list[str]
+    unanswered: set[str]  # questions for the teacher on which there is surely nothing to read
+    answers: dict[str, str]  # for each question, a digest of what a mark on it was given for
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether she has written nothing but her ID."""
+        written = (cell.source for cell in self.cells if cell.metadata.own)
+        return not any(TYPED_ID.sub("", source).strip() for source in written)
 
 
-def repair(work: Work, handout: NotebookNode, template: NotebookNode) -> Repaired:
-    """The student's own cells stay in their places, among the template's."""
-    issued = {cell.id: cell.source for cell in handout.cells}
-    by_source = {source: cell_id for cell_id, source in issued.items()}
-    anchors = {cell.id: cell for cell in template.cells}
-    copies: dict[str, list[Cell]] = defaultdict(list)  # of each cell in the handout
-    added: dict[str, list[Cell]] = defaultdict(list)  # after each cell of the template
-    anchor = template.cells[0].id
-    for cell in work.cells:
-        cell_id = cell.id if cell.id in issued else by_source.get(cell.source)
-        if cell_id:
-            copies[cell_id].append(cell)
-        if cell_id in anchors:
-            anchor = cell_id
-        elif cell.source and cell.source != issued.get(cell_id) and not _is_practice_text(cell):
-            added[anchor].append(cell)
+def repair(work: Work, assignment: Assignment) -> Repaired:
+    sheet = _Sheet(work, assignment)
+    added: dict[int, list[NotebookNode]] = defaultdict(list)  # before the cell at each position
+    for template in assignment.cells:
+        name = cell_name(template)
+        if is_automatic(template):
+            for attempt, (at, called) in enumerate(sheet.check_sites(assignment.questions[name])):
+                added[at].append(_check(template, assignment.questions[name], attempt, called))
+        elif sheet.must_restore(template):
+            restored = _cell(template.source, True, section=assignment.section[name], ours=True)
+            added[sheet.homes.get(name, sheet.after_predecessor(name))].append(restored)
+    hers = [sheet.as_run(at) for at in range(len(work.cells))]
+    cells = [cell for at, own in enumerate([*hers, None]) for cell in [*added[at], own] if cell]
+    for number, cell in enumerate(cells):
+        cell.setdefault("id", f"cell-{number}")
+    written = [cell for cell in cells if cell.metadata.own]
+    return Repaired(cells, sheet.notes(), sheet.unanswered(written), _answers(written, assignment))
 
-    def changes(cell_id: str) -> list[Cell]:
-        distinct = {cell.source: cell for cell in copies[cell_id]}
-        return [cell for text, cell in distinct.items() if text not in {issued.get(cell_id), ""}]
 
-    cells: list[NotebookNode] = []
-    edited = False
-    for fixed in deepcopy(template.cells):
-        own, after = changes(fixed.id), added[fixed.id]
-        question = fixed.id.partition("-")[0]
-        if not role(fixed).get("solution"):
-            # An edited cell may hold an import or an answer, so it stays, ahead of the original.
-            edited |= bool(own) and fixed.cell_type == "code"
-            if f"{question}-rubric" in anchors and fixed.id.endswith("prompt"):
-                added[question][:0] = own + after  # a written answer in the wrong cell
-                own, after = [], []
-            cells += map(_own_cell, own)
-        elif fixed.cell_type == "code":
-            if copies[fixed.id] and not own:  # the stub must not hide an answer in another cell
-                name = anchors[question].metadata.question
-                defines = re.compile(rf"^(def {name}\(|{name} *=)", re.M)
-                own = [
-                    cell
-                    for cell in work.cells
-                    if cell.is_code and cell.source != fixed.source and defines.search(cell.source)
-                ][-1:]
-            cells += (_own_cell(replace(cell, is_code=True)) for cell in own[:-1])
-            if own or not copies[fixed.id]:
-                fixed.source = _runnable(own[-1].source) if own else f"# {MISSING}"
+class _Sheet:
+    """A student's cells, with the place that each cell of the handout has among them."""
+
+    def __init__(self, work: Work, assignment: Assignment) -> None:
+        self.work, self.cells, self.assignment = work, work.cells, assignment
+        self.order = [cell_name(cell) for cell in assignment.cells]
+        self.homes = _homes(work.cells, assignment.issued)
+        self.home_of = {at: name for name, at in self.homes.items()}
+        self.is_code = [self._runs(at) for at in range(len(self.cells))]
+        self.is_own = [self._wrote(at) for at in range(len(self.cells))]
+        self.binds = [
+            bound_names(cell.source) if is_code else frozenset()
+            for cell, is_code in zip(self.cells, self.is_code, strict=True)
+        ]
+
+    def _is_answer(self, name: str | None, kind: str) -> bool:
+        template = self.assignment.marking.get(name or "")
+        return bool(template and role(template).get("solution") and template.cell_type == kind)
+
+    def _runs(self, at: int) -> bool:
+        """An answer whose cell was turned into text by a stray key is still code."""
+        cell, name = self.cells[at], self.home_of.get(at)
+        return cell.is_code or (
+            self._is_answer(name, "code")
+            and bool(bound_names(cell.source) & bound_names(self.assignment.issued[name or ""]))
+        )
+
+    def _wrote(self, at: int) -> bool:
+        cell, issued = self.cells[at], self.assignment.issued
+        if cell.id not in issued and not cell.is_code and PRACTICE_TEXT.fullmatch(cell.id):
+            return False
+        if SETUP.search(cell.source) and cell.id.endswith("setup"):
+            return False
+        return cell.source not in {"", issued.get(self.home_of.get(at, cell.id))}
+
+    def _section(self, at: int) -> str:
+        cell, sections = self.cells[at], self.assignment.section
+        if not cell.is_code and self._is_answer(cell.id, "markdown"):  # wherever it was pasted
+            return sections[cell.id]
+        above = max((home for home in self.home_of if home <= at), default=None)
+        if above is not None:
+            return sections[self.home_of[above]]
+        questions = self.assignment.questions.values()
+        return next((each.id for each in questions if each.names & self.binds[at]), "")
+
+    def as_run(self, at: int) -> NotebookNode | None:
+        cell, name = self.cells[at], self.home_of.get(at, self.cells[at].id)
+        source, template = cell.source, self.assignment.marking.get(name)
+        if not self.is_own[at]:
+            if not self.is_code[at] or (template and is_automatic(template) and at in self.home_of):
+                return None
+            earlier = [names for i, names in enumerate(self.binds[:at]) if self.is_own[i]]
+            if self._is_answer(name, "code") and self.binds[at] & frozenset().union(*earlier):
+                return None  # an untouched stub would hide the answer above it
+            if template and source and not role(template).get("solution") and at in self.home_of:
+                source = template.source  # which may hold hidden lines
+        return _cell(source, self.is_code[at], section=self._section(at), own=self.is_own[at])
+
+    def must_restore(self, template: NotebookNode) -> bool:
+        """Whether a given cell made something that the notebook now lacks."""
+        name = cell_name(template)
+        if template.cell_type != "code" or role(template).get("solution"):
+            return False
+        if name not in self.assignment.marking or SETUP.search(template.source):
+            return False
+        if name in self.homes and self.cells[self.homes[name]].is_code:
+            at = self.homes[name]
+            if self.cells[at].source and not self.is_own[at]:
+                return False
+        names = bound_names(template.source)
+        return bool(names.difference(*self.binds)) or not (names or name in self.homes)
+
+    def after_predecessor(self, name: str) -> int:
+        before = reversed(self.order[: self.order.index(name)])
+        return next((self.homes[each] + 1 for each in before if each in self.homes), 0)
+
+    def _before_successor(self, name: str) -> int:
+        earliest = self.after_predecessor(name)
+        later = (self.homes.get(each, -1) for each in self.order[self.order.index(name) + 1 :])
+        return min((at for at in later if at >= earliest), default=len(self.cells))
+
+    def check_sites(self, question: Question) -> list[tuple[int, bool]]:
+        """Where to run a check, and whether she has just called it there herself.
+
+        A function gets the best of a few places. A value gets one, or two guesses would do.
+        """
+        home = self.homes.get(question.id)
+        sites = {at + 1: True for at in range(len(self.cells)) if self._calls(question, at)}
+        sites = dict(list(sites.items())[-2:])
+        if home is None:
+            if not (question.is_value and sites):
+                sites.setdefault(self._before_successor(question.id), False)
+            if not question.is_value:
+                sites.setdefault(len(self.cells), False)
+        elif not self.is_own[home]:
+            sites.setdefault(home, False)
         else:
-            texts = [cell.source for cell in own + after if cell in own or not cell.is_code]
-            after = [cell for cell in after if cell.is_code]
-            # The stub gets an automatic zero, so it stays only if nothing could be an answer.
-            if texts or after or not copies[fixed.id]:
-                answer = "\n\n".join(texts).replace(TEXT_STUB, "").strip()
-                fixed.source = _inert(answer or MISSING)
-        cells += [fixed, *map(_own_cell, after)]
-    for number, placed in enumerate(cells):
-        if placed.id not in anchors:
-            placed.id = f"own-{number}"
+            sites[home + 1] = True
+            if not question.check:  # her version of the tests may change what ours look at
+                sites.setdefault(home, False)
 
-    graded = [copies[cell.id] for cell in template.cells if role(cell)]
-    faults = {
-        "missing cells restored": not all(graded) and bool(work.cells) and not work.is_script,
-        "duplicated cells merged": any(len(found) > 1 for found in graded),
-        "edited checks or given cells restored": edited,
-    }
-    notebook = NotebookNode(template | {"cells": cells})
-    return Repaired(notebook, [fault for fault, found in faults.items() if found])
+        definitions = [
+            at for at, own in enumerate(self.is_own) if own and self._defines(question, at)
+        ]
+        too_late = definitions and definitions[0 if question.is_value else -1] >= max(sites)
+        if too_late:
+            sites[definitions[-1] + 1] = False
+        return sorted(sites.items())[-1 if question.is_value else 0 :]
+
+    def _defines(self, question: Question, at: int) -> bool:
+        """In her own cell, or in its answer. Another answer may use the name for something else."""
+        name = self.home_of.get(at)
+        is_other_answer = self._is_answer(name, "code") and self._section(at) != question.id
+        return bool(question.names & self.binds[at]) and not (
+            is_other_answer and not question.check
+        )
+
+    def _calls(self, question: Question, at: int) -> bool:
+        source, issued = self.cells[at].source, self.assignment.issued.get(question.id)
+        if not self.is_code[at] or (at == self.homes.get(question.id) and not self.is_own[at]):
+            return False
+        if not question.check:
+            return bool(issued and issued in source)
+        name = re.escape(question.check)
+        answer = rf"\s*,\s*{name}\s*\)" if question.is_value else ""
+        return bool(re.search(rf"^[^#\n]*\.check\(\s*[\"']{name}[\"']{answer}", source, re.M))
+
+    def unanswered(self, written: list[NotebookNode]) -> set[str]:
+        questions = self.assignment.questions
+        by_hand = {name for name, question in questions.items() if question.by_hand}
+        # Words anywhere else may be the answer, so then the teacher must look.
+        if any(c.cell_type != "code" and c.metadata.section not in by_hand for c in written):
+            return set()
+        answered = {cell.metadata.section for cell in written}
+        intact = {name for name in by_hand if name in self.homes}
+        return {name for name in intact - answered if questions[name].has_answer_cell}
+
+    def notes(self) -> list[str]:
+        issued, marking = self.assignment.issued, self.assignment.marking
+        graded = [name for name in issued if name in marking and role(marking[name])]
+        fixed = [n for n in graded if is_automatic(marking[n]) and n in self.homes]
+        copies = [cell.id for cell in self.cells if cell.id in graded]
+        given = [cell for name, cell in marking.items() if name in self.homes]
+        faults = {
+            "missing cells restored": not self.work.is_script
+            and any(name not in self.homes for name in graded)
+            and bool(self.cells),
+            "duplicated cells kept": len(copies) > len(set(copies)),
+            "edited checks or given cells restored": any(self.is_own[self.homes[n]] for n in fixed)
+            or any(self.must_restore(cell) for cell in given if not is_automatic(cell)),
+        }
+        return [fault for fault, found in faults.items() if found]
 
 
-def _is_practice_text(cell: Cell) -> bool:
-    return cell.id.endswith(("-worked", "-rubric", "-hints", "-intro")) or cell.id == "next"
+def _homes(cells: list[Cell], issued: dict[str, str]) -> dict[str, int]:
+    """Know a cell by its id, and prefer the original to a copy. Failing that, know its text."""
+    homes: dict[str, int] = {}
+
+    def doubt(at: int) -> tuple[bool, bool]:
+        cell = cells[at]
+        return cell.is_pasted, cell.source != issued.get(cell.id)
+
+    for at in sorted(range(len(cells)), key=doubt):
+        if cells[at].id in issued:
+            homes.setdefault(cells[at].id, at)
+    names, place = list(issued), 0
+    for at, cell in enumerate(cells):
+        if homes.get(cell.id) == at:
+            place = names.index(cell.id)
+        elif cell.source and cell.id not in issued:
+            for name in names[place:] + names[:place]:
+                if issued[name] == cell.source and name not in homes:
+                    homes[name], place = at, names.index(name)
+                    break
+    return homes
 
 
-def _own_cell(cell: Cell) -> NotebookNode:
-    if cell.is_code:
-        return new_code_cell(_runnable(cell.source))
-    return new_markdown_cell(_inert(cell.source))
+def _cell(source: str, is_code: bool, **metadata: object) -> NotebookNode:
+    kind: dict[str, object] = {"cell_type": "code", "outputs": [], "execution_count": None}
+    fields = {"source": source, "metadata": {"own": False, **metadata}}
+    return from_dict((kind if is_code else {"cell_type": "markdown"}) | fields)
 
 
-def _runnable(code: str) -> str:
-    """Load this term's data, and install nothing on the teacher's computer."""
-    return INSTALL.sub(r"\1pass  # \2", SETUP.sub("marker.load()", code))
+def _check(template: NotebookNode, question: Question, attempt: int, called: bool) -> NotebookNode:
+    cell = deepcopy(template)
+    cell.metadata.update(own=False, section=question.id, attempt=attempt)
+    cell.outputs = []
+    if question.check:
+        cell.source = MARK.format(question.check, called)
+    return cell
 
 
-def _inert(markdown: str) -> str:
-    """nbgrader's interface would obey a student's HTML. A space undoes a tag, but no formula."""
-    return TAG_OR_LINK.sub(r"\g<0> ", markdown)
+def _answers(written: list[NotebookNode], assignment: Assignment) -> dict[str, str]:
+    """An answer is what she wrote under the question. With nothing there, it may be anywhere."""
+    answers = {}
+    for name in assignment.questions:
+        cells = [cell for cell in written if cell.metadata.section == name] or written
+        answers[name] = hashlib.sha256("\0".join(c.source for c in cells).encode()).hexdigest()
+    return answers

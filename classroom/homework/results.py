@@ -1,166 +1,196 @@
-"""Write grades.csv and the feedback pages from the gradebook."""
+"""Write grades.csv and the feedback from the gradebook. One row's trouble never stops the rest."""
 
 import csv
-import hashlib
 import io
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from itertools import count
-from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
-
-from nbgrader.api import Gradebook
+from dataclasses import dataclass
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from assignments.homework import plain_id
-from classroom.homework import feedback
-from classroom.homework.records import UNKNOWN, Record, load_records
-from classroom.homework.term import Term, as_json, load_json
-from classroom.saving import save
+from classroom.homework import feedback, names
+from classroom.homework.answers import read_result
+from classroom.homework.counting import decisions
+from classroom.homework.gradebook import Marks
+from classroom.homework.outputs import Outputs, digest
+from classroom.homework.records import UNKNOWN, Fit, Ledger, Row, Upload
+from classroom.homework.term import Term
 
-COLUMNS = ["student", "assignment", "score", "max_score", "status", "site_id", "late"]
-COLUMNS += [f"q{number}" for number in range(1, 7)] + ["typed_id", "file", "feedback"]
+FIRST_COLUMNS = ["student", "assignment", "score", "max_score", "status", "site_id", "late"]
+LAST_COLUMNS = ["typed_id", "file", "feedback"]
 # A spreadsheet starts a cell at a semicolon too, in countries that write decimal commas.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
-def publish(term: Term) -> None:
-    records = _without_placed(load_records(term))
-    ids = Counter((each.assignment, plain_id(each.current.typed_id)) for each in records)
-    namesakes = Counter((each.assignment, each.student.casefold()) for each in records)
-    outputs, rows, replies = _Outputs.open(term), [], defaultdict(list)
-    with Gradebook(term.db_url) as gradebook:
-        for record in records:
-            name, upload = record.assignment, record.current
-            row = {
-                "student": record.student,
-                "assignment": name,
-                "site_id": record.site_id,
-                "late": "yes" if upload.late else "no",
-                "typed_id": upload.typed_id,
-                "file": upload.path,
-            }
-            notes = _notes(record)
-            state = "unknown assignment" if name == UNKNOWN else "not graded yet"
-            if record.graded == upload.digest:
-                marks = feedback.Marks.of(
-                    gradebook.find_submission_notebook(name, name, record.key)
-                )
-                state = "needs marking" if None in marks.scores.values() else "graded"
-                scores = {"score": marks.total, "max_score": marks.out_of, **marks.scores}
-                row |= {key: f"{score:g}" for key, score in scores.items() if score is not None}
-                row["feedback"] = f"feedback/{name}/{record.key}.html"
-                notebook = term.notebook("autograded", name, record.key)
-                outputs.write(row["feedback"], feedback.page(record, notebook, marks, notes))
-                replies[name].append((record, term.folder / row["feedback"]))
-            if plain_id(upload.typed_id) and ids[name, plain_id(upload.typed_id)] > 1:
-                notes.append("ID shared with another submission")
-            if not record.site_id and namesakes[name, record.student.casefold()] > 1:
-                notes.append("name shared with another submission")
-            rows.append(row | {"status": "; ".join([state, *notes])})
-    written = outputs.write("grades.csv", _spreadsheet(rows))
-    outputs.close()
-    for name, pages in replies.items():
-        _bundle(term.folder / "feedback" / f"{name}.zip", pages)
+@dataclass(frozen=True)
+class Published:
+    remarks: list[str]  # about files that she had edited, or had open
+    summary: str
 
-    states = Counter(row["status"].partition(";")[0] for row in rows)
-    flagged = sum(";" in row["status"] for row in rows)
+    def __str__(self) -> str:
+        return "\n".join([*self.remarks, self.summary])
+
+
+def publish(term: Term) -> Published:
+    with term.locked("results.lock", patience=300), Ledger.open(term) as ledger:
+        results = _Results(ledger)
+        lines = [results.line(row) for row in results.rows]
+        results.write(lines)
+    states = Counter(line["status"].partition(";")[0] for line in lines)
+    flagged = sum(";" in line["status"] for line in lines)
     tally = ", ".join(f"{state}: {number}" for state, number in states.items()) or "no submissions"
-    print(f"{written} ({tally}; with notes: {flagged})")
+    summary = f"{term.folder / 'grades.csv'} ({tally}; with notes: {flagged})"
     if states["needs marking"]:
-        print("Scores leave out the written answers until you mark them with `homework mark`.")
+        summary += (
+            "\nScores leave out the written answers until you mark them with `homework mark`."
+        )
+    return Published(results.outputs.remarks, summary)
 
 
-def _without_placed(records: list[Record]) -> list[Record]:
-    """Drop the rows of unknown files that `--assignment` has since given a place."""
-    placed = {
-        (upload.path, upload.digest)
-        for record in records
-        if record.assignment != UNKNOWN
-        for upload in (record.current, *record.others)
-    }
-    return [
-        record
-        for record in records
-        if record.assignment != UNKNOWN
-        or (record.current.path, record.current.digest) not in placed
-    ]
+def state_of(row: Row, marks: Marks | None) -> str:
+    if row.assignment == UNKNOWN:
+        return "unknown assignment"
+    return "not graded yet" if marks is None else "graded" if marks.is_final else "needs marking"
 
 
-def _notes(record: Record) -> list[str]:
-    upload = record.current
-    notes = [upload.problem, *record.notes]
-    if upload.quality and not plain_id(upload.typed_id):
-        notes.append("ID missing")
-    earlier = sum(other.quality == upload.quality for other in record.others)
-    if earlier:
-        notes.append(f"resubmission (the latest of {earlier + 1} files)")
-    unused = [other for other in record.others if other.quality != upload.quality]
-    notes += [
-        f"also sent {o.path.rpartition('/')[2]}: {o.problem or 'not used'}" for o in unused[:3]
-    ]
-    if record.replaced_marked_work:
-        was = [
-            f"{old['question']} had {old['marks']:g}" for old in record.withdrawn if "marks" in old
+class _Results:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.outputs, self.rows = ledger, Outputs(ledger.term), ledger.listed()
+        self.ids = Counter((row.assignment, self._typed(row)) for row in self.rows)
+        self.namesakes = Counter((row.assignment, row.student.casefold()) for row in self.rows)
+        self.pages: dict[str, bytes] = {}
+        self.stamps: dict[str, str] = {}
+        self.current: set[str] = set()
+        self.replies: dict[str, dict[str, str]] = defaultdict(dict)  # each zip's members
+
+    def _typed(self, row: Row) -> str:
+        return plain_id(self.ledger.uploads[row.counted].typed_id)
+
+    def line(self, row: Row) -> dict[str, str]:
+        upload = self.ledger.uploads[row.counted]
+        marks = self.ledger.marks(upload) if upload.is_graded else None
+        notes = [state_of(row, marks), *self._notes(row, upload)]
+        line = {
+            "student": row.student,
+            "assignment": row.assignment,
+            "site_id": row.site_id,
+            "late": "yes" if upload.sender.late else "no",
+            "typed_id": upload.typed_id,
+            "file": upload.path,
+        }
+        line = {column: FORMULA.sub(r"\1'", text) for column, text in line.items()}
+        if marks is not None:
+            scores = {_column(name): mark.score for name, mark in marks.items()}
+            scores |= {
+                "score": marks.total,
+                "max_score": self.ledger.assignment(row.assignment).points,
+            }
+            line |= {column: f"{score:g}" for column, score in scores.items() if score is not None}
+            if page := self._feedback(row, upload, marks):
+                line["feedback"] = page
+            else:
+                notes.append("its run is lost, so there is no feedback until you grade again")
+        return line | {"status": FORMULA.sub(r"\1'", "; ".join(filter(None, notes)))}
+
+    def _notes(self, row: Row, upload: Upload) -> list[str]:
+        ledger, typed = self.ledger, self._typed(row)
+        others = [each for each in ledger.files(row) if each is not upload]
+        notes = [upload.problem, *upload.notes, upload.failure]
+        needs_id = row.assignment != UNKNOWN and ledger.assignment(row.assignment).has_variants
+        if needs_id and not upload.problem and not typed:
+            notes.append("ID missing")
+        if upload.stray:
+            notes.append(f"handed in for {upload.stray}")
+        rivals = [each for each in others if not each.stray and each.fit == upload.fit]
+        if rivals:
+            which = "the latest" if upload.number == row.latest else f"file {upload.number} counts,"
+            notes.append(f"resubmission ({which} of {len(rivals) + 1} files)")
+        for other in [each for each in others if each not in rivals][:3]:
+            why = f"handed in for {other.stray}" if other.stray else other.problem or "not used"
+            is_used = any(other.digest[:12] in kept for kept in upload.beside.values())
+            notes.append(
+                f"also sent {other.filename}: {'used by the notebook' if is_used else why}"
+            )
+        if row.replaced:
+            notes.append(f"replaces marked work ({row.replaced})")
+        if any(
+            not ledger.uploads[number].is_graded for number in row.offers if number != upload.number
+        ):
+            notes.append("a newer file is not graded yet")
+        if needs_id and typed and self.ids[row.assignment, typed] > 1:
+            notes.append("ID shared with another submission")
+        if not row.site and self.namesakes[row.assignment, row.student.casefold()] > 1:
+            notes.append("name shared with another submission")
+        if row.assignment != UNKNOWN and decisions(ledger, row):
+            notes.append("needs your decision")
+        return notes
+
+    def _feedback(self, row: Row, upload: Upload, marks: Marks) -> str:
+        term, stem = self.ledger.term, f"feedback/{row.assignment}/{row.key}"
+        sender = self._addressee(row, upload).sender
+        is_notebook = sender.site != names.MOODLE and sender.filename.lower().endswith(".ipynb")
+        reply = ".ipynb" if sender.reply_prefix and is_notebook else ".html"
+        makers = {".html": feedback.as_page, ".ipynb": feedback.as_notebook}
+        run = term.path("autograded", row.assignment, upload.entry)
+        facts = [upload.number, upload.path, marks, run.exists() and run.stat().st_mtime_ns]
+        stamp = digest(repr(facts).encode(errors="replace"))
+        if due := [s for s in {".html", reply} if not self.outputs.is_fresh(stem + s, stamp)]:
+            if not (notebook := read_result(term, upload)):
+                return ""
+            assignment = self.ledger.assignment(row.assignment)
+            content = feedback.feedback(assignment, row.student, upload, marks, notebook)
+            for suffix in due:
+                self.pages[stem + suffix], self.stamps[stem + suffix] = (
+                    makers[suffix](content),
+                    stamp,
+                )
+        self.current |= {f"{stem}.html", stem + reply}
+        member = f"{sender.reply_prefix}feedback" if sender.reply_prefix else row.key
+        self.replies[row.assignment][member + reply] = stem + reply
+        return f"{stem}.html"
+
+    def _addressee(self, row: Row, counted: Upload) -> Upload:
+        """Canvas takes feedback only on a file of the latest attempt, whichever file counts."""
+        hers = [u for u in self.ledger.files(row) if u.sender.reply_prefix and not u.stray]
+        hers = [each for each in hers if each.sender.site_id == row.site_id] or [counted]
+        newest = max(hers, key=lambda each: (each.sender.upload, each.delivery))
+        attempt = [each for each in hers if each.delivery == newest.delivery]
+        return max(attempt, key=lambda u: (u is counted, u.fit > Fit.UNREADABLE, u.sender.upload))
+
+    def write(self, lines: list[dict[str, str]]) -> None:
+        ledger, folder = self.ledger, self.ledger.term.folder
+        listed = {row.assignment for row in self.rows}
+        shown = [
+            name for name in ledger.term.assignments if name in listed or not listed - {UNKNOWN}
         ]
-        notes.append(f"replaces marked work ({', '.join(was) or 'its marks stand'})")
-    return list(filter(None, notes))
+        questions = [_column(q) for name in shown for q in ledger.assignment(name).questions]
+        text = io.StringIO()
+        writer = csv.DictWriter(text, [*FIRST_COLUMNS, *dict.fromkeys(questions), *LAST_COLUMNS])
+        writer.writeheader()
+        writer.writerows(lines)
+        # The byte-order mark tells Excel that it is UTF-8.
+        sheet = text.getvalue().encode("utf-8-sig", "replace")
+        self.outputs.write({"grades.csv": sheet} | self.pages, self.stamps)
+
+        zips, stamps = {}, {}
+        for assignment, members in self.replies.items():
+            name = f"feedback/{assignment}.zip"
+            dates = [
+                (member, (folder / path).stat().st_mtime_ns) for member, path in members.items()
+            ]
+            self.current.add(name)
+            if not self.outputs.is_fresh(name, stamp := digest(repr(dates).encode())):
+                content = io.BytesIO()
+                with ZipFile(content, "w") as archive:
+                    for member, path in members.items():
+                        archive.writestr(
+                            ZipInfo(member), (folder / path).read_bytes(), ZIP_DEFLATED
+                        )
+                zips[name], stamps[name] = content.getvalue(), stamp
+        self.outputs.remove_others("feedback/", self.current)
+        self.outputs.write(zips, stamps)
 
 
-def _spreadsheet(rows: list[dict[str, str]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS)
-    writer.writeheader()
-    for row in rows:
-        texts = ("student", "status", "typed_id", "file")
-        writer.writerow(row | {column: FORMULA.sub(r"\1'", row[column]) for column in texts})
-    return text.getvalue().encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
-
-
-def _bundle(path: Path, pages: list[tuple[Record, Path]]) -> None:
-    """One zip for the course site, which reads each student's number from the file's name."""
-    content = io.BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for record, page in pages:
-            prefix = record.current.reply_prefix
-            archive.write(page, f"{prefix}feedback.html" if prefix else page.name)
-    save(path, content.getvalue())
-
-
-@dataclass
-class _Outputs:
-    """Remembers what we wrote, so that a file which the teacher has changed is never lost."""
-
-    term: Term
-    digests: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def open(cls, term: Term) -> "_Outputs":
-        ledger = term.course / "written.json"
-        return cls(term, load_json(ledger) if ledger.exists() else {})
-
-    def close(self) -> None:
-        save(self.term.course / "written.json", as_json(self.digests))
-
-    def write(self, name: str, content: bytes) -> Path:
-        path, digest = self.term.folder / name, hashlib.sha256(content).hexdigest()
-        if path.exists() and self.digests.get(name) == digest:
-            return path  # there is no news, so any edits stay where they are
-        try:
-            found = hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else digest
-            if found not in {digest, self.digests.get(name)}:
-                aside = path.rename(_unused(path, "edited"))
-                print(f"You had edited {path.name}. Your version is now {aside}")
-            save(path, content)
-        except PermissionError:  # Windows, while a spreadsheet has the file open
-            spare = _unused(path, "new")
-            save(spare, content)
-            print(f"{path.name} is open or read-only, so the new results are in {spare.name}.")
-            return spare
-        self.digests[name] = digest
-        return path
-
-
-def _unused(path: Path, label: str) -> Path:
-    options = (path.with_stem(f"{path.stem}.{label}-{number}") for number in count(1))
-    return next(option for option in options if not option.exists())
+def _column(question: str) -> str:
+    is_taken = question in FIRST_COLUMNS + LAST_COLUMNS or FORMULA.match(question)
+    return f"question {question}" if is_taken else question

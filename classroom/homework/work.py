@@ -3,18 +3,27 @@
 import ast
 import json
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
-from assignments.loading import ASSIGNMENTS, Checks, folder_of
 from classroom.homework import limits
+from classroom.homework.assignment import BINDING, Assignment
 from classroom.homework.delivery import Unreadable
 
 SCRIPT_CELL = re.compile(r"^# ?(?:%%|In ?\[[ \d]*\]:).*$", re.M)
-SETUP = re.compile(r"Homework\.(?:handout|practice)\(\s*[\"'](\w+)[^()]*\)")
+SETUP = re.compile(r"Homework\.(handout|practice)\(\s*[\"']([\w-]+)")
 TERM = re.compile(r"\bterm ?= ?[\"'](\w+)")
-TYPED_ID = re.compile(r"^STUDENT_ID *=(.*)$", re.M)
-PICTURE = re.compile(r"attachment:([^)\s]*)")
+PACKED = re.compile(r"(\bpacked ?= ?)[\"'][A-Za-z0-9+/=]{100,}[\"']")
+TYPED_ID = re.compile(r"^[ \t]*STUDENT_ID *(?::[\w ]*)?=(?!=)(.*)$", re.M)
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+ATTACHMENT = re.compile(
+    r"\(<?attachment:((?:[^()<>\n]|\([^()\n]*\)){1,300}?)>?(?: +\"[^\"\n]*\")?\)"
+    r"|<img\b[^<>]{0,200}?src=[\"']attachment:([^\"'<>]{1,300})[\"'][^<>]{0,200}>"
+)
 
 
 @dataclass(frozen=True)
@@ -22,57 +31,78 @@ class Cell:
     id: str
     is_code: bool
     source: str
+    is_pasted: bool = False  # it has the metadata of a cell of the handout, but a new id
 
 
 @dataclass(frozen=True)
 class Work:
     cells: list[Cell]
     is_script: bool = False
+    stated_assignment: str = ""  # from the handout's metadata, which some editors drop
+    stated_term: str = ""
 
-    @property
+    @cached_property
     def code(self) -> str:
         return "\n".join(cell.source for cell in self.cells if cell.is_code)
 
     @property
-    def assignment(self) -> str | None:
-        """Named by the cell that loads the data, or else by the questions that are answered."""
-        if (setup := SETUP.search(self.code)) and setup[1] in ASSIGNMENTS:
-            return setup[1]
-        names = set(re.findall(r"^(?:def )?(\w+)", self.code, re.M))
-        checks = {name: Checks.read(folder_of(name) / "checks.py") for name in ASSIGNMENTS}
-        counts = {name: len(names & checks[name].questions.keys()) for name in ASSIGNMENTS}
-        best = [name for name in counts if counts[name] == max(counts.values())]
-        return best[0] if len(best) == 1 else None
+    def _setup(self) -> re.Match[str] | None:
+        """The call that loads the data. A handout may also try something on a practice copy."""
+        return min(SETUP.finditer(self.code), key=lambda call: call[1], default=None)
 
     @property
-    def term(self) -> str | None:
-        """The id of the term that issued this handout. It is empty for a practice copy."""
-        setup = SETUP.search(self.code)
-        return setup and "".join(TERM.findall(setup[0]))
+    def is_practice(self) -> bool:
+        return self._setup is not None and self._setup[1] == "practice"
+
+    @property
+    def term(self) -> str:
+        """The id of the term that issued this handout, if it says."""
+        stated = self._setup and TERM.search(self.code, self._setup.end())
+        return stated[1] if stated else self.stated_term
 
     @property
     def typed_id(self) -> str:
-        """The ID that was in force when the data were loaded."""
+        """The ID as far as it can be read without running anything."""
         lines = TYPED_ID.findall(self.code.partition("Homework.handout(")[0])
-        try:
-            return str(ast.literal_eval(lines[-1].strip()[:500])) if lines else ""
-        except (ValueError, SyntaxError, TypeError):  # typed without its quotes, perhaps
-            return re.sub(r"#.*|[\"'“”]", "", lines[-1][:500]).strip()
+        text = lines[-1].strip()[:500] if lines else '""'
+        with suppress(ValueError, SyntaxError, TypeError):
+            return str(ast.literal_eval(text))
+        return re.sub(r"#.*|[\"'“”‘’]", "", text).strip()  # typed without its quotes, perhaps
+
+    def is_copy_of(self, assignment: Assignment) -> bool:
+        named = self._setup[2] if self._setup else self.stated_assignment
+        return named == assignment.name
+
+    def likeness(self, assignment: Assignment) -> int:
+        """How many of the assignment's names and cells it has."""
+        names = set().union(*(question.names for question in assignment.questions.values()))
+        texts = {cell.source for cell in self.cells if len(cell.source) > 80}
+        return len(names & self._defined) + len(texts & set(assignment.issued.values()))
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        return set(BINDING.findall(self.code))
+
+    def assignment_among(self, assignments: Iterable[Assignment]) -> Assignment | None:
+        """The one that it says it is, or else the one that it is most like."""
+        ranks = [((self.is_copy_of(each), self.likeness(each)), each) for each in assignments]
+        top = max((rank for rank, _ in ranks), default=None)
+        best = [each for rank, each in ranks if rank == top and any(rank)]
+        return best[0] if len(best) == 1 else None
 
 
 def read_work(name: str, content: bytes) -> Work:
     if not content.strip():
         raise Unreadable("empty file")
     try:  # whatever its name says, as browsers add .txt or .json to a notebook
-        cells = json.loads(content)["cells"]
-        work = Work([_cell(cell) for cell in cells[: limits.CELLS + 1] if isinstance(cell, dict)])
+        work = _notebook(json.loads(content))
     except (ValueError, LookupError, TypeError, RecursionError):
         suffix = name.rpartition("/")[2].lower().rpartition(".")[2][:10]
         if suffix == "ipynb":
             raise Unreadable("corrupt notebook") from None
         if suffix != "py":
             raise Unreadable(f"not a notebook (.{suffix})") from None
-        pieces = SCRIPT_CELL.split(_text(content.decode("utf-8-sig", "replace")))
+        pieces = SCRIPT_CELL.split(_code(content.decode("utf-8-sig", "replace")))
         work = Work([Cell("", True, piece.strip()) for piece in pieces], is_script=True)
     if len(work.cells) > limits.CELLS:
         raise Unreadable(f"too many cells (over {limits.CELLS})")
@@ -81,25 +111,46 @@ def read_work(name: str, content: bytes) -> Work:
     return work
 
 
+def _notebook(stored: Any) -> Work:
+    sheets = [stored] if "cells" in stored else stored["worksheets"]  # the second is nbformat 3
+    cells = [cell for sheet in sheets for cell in sheet["cells"][: limits.CELLS + 1]]
+    stated = _dig(stored, "metadata", "generalization")
+    return Work(
+        [_cell(cell) for cell in cells[: limits.CELLS + 1] if isinstance(cell, dict)],
+        stated_assignment=_text(_dig(stated, "assignment")),
+        stated_term=_text(_dig(stated, "term")),
+    )
+
+
 def _cell(cell: dict[str, Any]) -> Cell:
-    # A pasted cell gets a new id but keeps its metadata, so the metadata come first.
-    cell_id = _dig(cell, "metadata", "nbgrader", "grade_id") or cell.get("id")
+    own_id, grade_id = _text(cell.get("id")), _text(_dig(cell, "metadata", "nbgrader", "grade_id"))
 
     def embed(match: re.Match[str]) -> str:
-        for kind in ("image/png", "image/jpeg"):
-            if data := _text(_dig(cell, "attachments", match[1], kind)):
-                cell["attachments"].pop(match[1])  # once each, so that the text cannot balloon
-                return f"data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', data)}"
-        return f"attachment {match[1]}"
+        written = match[1] or match[2]
+        for name in (written, unquote(written)):
+            for kind in PICTURES:
+                if data := _text(_dig(cell, "attachments", name, kind)):
+                    cell["attachments"].pop(name)  # once each, so that the text cannot balloon
+                    link = f"(data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', data)})"
+                    return link if match[1] else f"![]{link}"
+        return match[0]
 
-    is_code, source = cell.get("cell_type") == "code", _text(cell.get("source"))
-    return Cell(_text(cell_id), is_code, source if is_code else PICTURE.sub(embed, source))
+    is_code, source = cell.get("cell_type") == "code", cell.get("source", cell.get("input"))
+    if cell.get("cell_type") == "heading" and cell.get("level") in range(1, 7):
+        source = f"{'#' * int(cell['level'])} {_text(source)}"
+    text = _code(source) if is_code else ATTACHMENT.sub(embed, _text(source))
+    return Cell(grade_id or own_id, is_code, text, is_pasted=bool(grade_id) and own_id != grade_id)
 
 
 def _dig(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def _code(value: Any) -> str:
+    """Without the class's packed data: the term has its own copy."""
+    return PACKED.sub(r'\1""', _text(value))
 
 
 def _text(value: Any) -> str:

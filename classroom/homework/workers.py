@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
@@ -43,10 +44,20 @@ class Failure(str):
     """Why a job has no result."""
 
 
+def _end_with_parent() -> None:
+    """However the parent ends, SIGKILL included, take the kernel down and follow it."""
+    parent: Any = multiprocessing.parent_process()
+    parent.join()
+    for process in reversed(process_tree(os.getpid())):
+        with suppress(psutil.Error):
+            process.kill()
+
+
 def _serve(function: Callable[[Any], Any], pipe: Any) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.disable()  # what goes wrong is reported in the student's row
-    warnings.simplefilter("ignore")  # nbgrader's use of SQLAlchemy draws several
+    warnings.simplefilter("ignore")
     os.environ.update(ONE_THREAD)  # for the kernels, which share the cores
     with suppress(EOFError, OSError):  # the parent is gone
         while True:

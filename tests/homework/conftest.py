@@ -5,6 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from classroom.homework import making
 from classroom.homework import term as terms
+from tests.homework.teacher import Teacher, without_kernels
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -25,3 +26,9 @@ def small_term(tmp_path_factory):
 @pytest.fixture
 def term(small_term, tmp_path):
     return terms.Term.open(shutil.copytree(small_term.folder, tmp_path / "term"))
+
+
+@pytest.fixture
+def teacher(term, monkeypatch):
+    without_kernels(monkeypatch)
+    return Teacher(term)

@@ -11,7 +11,7 @@ from classroom.errors import CommandError
 from classroom.homework import limits
 from classroom.homework.intake import take_in
 from classroom.homework.names import sender, slug
-from classroom.homework.records import load_records
+from classroom.homework.records import Ledger
 from classroom.homework.results import publish
 from classroom.homework.work import read_work
 from tests.homework.students import HW1, as_bytes, cell, folder_of, handout, rows, zip_of
@@ -35,11 +35,45 @@ from tests.homework.students import HW1, as_bytes, cell, folder_of, handout, row
         ("student-a.zip/Untitled3.ipynb", "student-a", "", False),
         ("student_a_2026_01_15.ipynb", "student_a_2026_01_15", "", False),
         ("hw1.ipynb", "hw1", "", False),
+        ("20261234_hw1.ipynb", "20261234", "", False),
+        ("lab_1_5001_9001_hw1.ipynb", "lab_1", "5001", False),
+        ("lab_1_LATE_5001_9001_hw1.ipynb", "lab_1", "5001", True),
+        ("team_1_2_b_5001_9001_hw1.ipynb", "team_1_2_b", "5001", False),
+        ("class_2026_5001_9001_hw1.ipynb", "class_2026", "5001", False),
+        ("7_5001_9001_hw1.ipynb", "7", "5001", False),
+        ("lastfirst_5001_9001_2_hw1.ipynb", "lastfirst", "5001", False),
+        ("lastfirst_5001_9001_20261234_hw1.ipynb", "lastfirst", "5001", False),
+        ("lastfirst_5001_9001_2026_01_15_hw1.ipynb", "lastfirst", "5001", False),
+        ("anon_Ab3dE_9001_hw1.ipynb", "anon_Ab3dE", "Ab3dE", False),
+        ("LATE_anon_12345_9001_1_2_hw1.ipynb", "anon_12345", "12345", True),
+        ("lastfirst5001_question_88_9101_hw1.ipynb", "lastfirst", "5001", False),
+        ("学生5002_question_88_9102_hw1_2_3_x.ipynb", "学生", "5002", False),
+        ("Team 1_12_assignsubmission_file/hw1.ipynb", "Team 1", "12", False),
+        ("Default group_assignsubmission_file/hw1.ipynb", "Default group", "", False),
     ],
 )
 def test_who_sent_it(path, student, site_id, late):
-    found = sender(path)
+    found = sender(path, [HW1])
     assert (found.student, found.site_id, found.late) == (student, site_id, late)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "lab_{n}_500{n}_900{n}_hw1.ipynb",
+        "section_1_lab_{n}_500{n}_900{n}_hw1.ipynb",
+        "lab_1_{n}_500{n}_900{n}_hw1.ipynb",
+        "room_101_500{n}_900{n}_hw1.ipynb",
+        "anon_abcd{n}_900{n}_hw1.ipynb",
+        "same500{n}_question_88_900{n}_hw1.ipynb",
+        "Team_{n}_assignsubmission_file_/hw1.ipynb",
+    ],
+)
+def test_groups_quizzes_and_anonymous_students_keep_their_own_rows(term, tmp_path, name):
+    files = {name.format(n=n): handout(term.folder) for n in (1, 2, 3)}
+    table = listed(term, zip_of(tmp_path / "in.zip", files))
+    assert sorted(row["file"] for row in table) == list(files)
+    assert [row["site_id"][-1] for row in table] == ["1", "2", "3"]
 
 
 def test_a_slug_is_a_safe_folder_name_everywhere():
@@ -58,8 +92,9 @@ def test_the_typed_id_is_read_without_running_anything(small_term, line, typed):
     assert read_work("a.ipynb", as_bytes(notebook)).typed_id == typed
 
 
-def listed(term, source, assignment=None):
-    take_in(term, source, assignment)
+def listed(term, source, assignment=""):
+    with Ledger.open(term) as ledger:
+        take_in(ledger, source, assignment)
     publish(term)
     return rows(term.folder)
 
@@ -116,7 +151,7 @@ def test_a_mac_zip_keeps_its_accents_and_a_damaged_entry_gets_a_row(term, tmp_pa
     source.write_bytes(
         source.read_bytes().replace(b"QQ", "é".encode()).replace(b"intact", b"broken")
     )
-    table = listed(term, source, assignment=1)
+    table = listed(term, source, assignment=HW1)
     assert [row["student"] for row in table] == ["z", "é"]
     assert "corrupt or locked file" in table[0]["status"]
 
@@ -128,44 +163,13 @@ def test_namesakes_keep_their_own_rows(term, tmp_path):
     table = listed(term, zip_of(tmp_path / "in.zip", files))
     assert sorted(row["file"] for row in table) == sorted(names)
     assert ["name shared" in row["status"] for row in table] == [True, True, False, False]
-    assert len({record.key.casefold() for record in load_records(term)}) == 4
+    assert len({path.name.casefold() for path in term.folder.glob("submissions/*/*")}) == 4
 
 
 def test_the_same_files_in_another_wrapping_add_no_rows(term, tmp_path):
     files = {"a.ipynb": handout(term.folder), "b.pdf": b"%PDF"}
     before = listed(term, folder_of(tmp_path / "in" / "class", files))
     assert listed(term, tmp_path / "in") == before
-
-
-def test_the_latest_readable_file_wins_in_any_order(term, tmp_path):
-    def hand_in(name, content):
-        source = folder_of(tmp_path / name.partition(".")[0], {name: content})
-        (row,) = listed(term, source)
-        return row
-
-    first, second, third = (handout(term.folder, f"try {number}") for number in range(3))
-    hand_in("a_1_10_hw1.ipynb", first)
-    assert hand_in("a_LATE_1_30_hw1-2.ipynb", third)["late"] == "yes"
-    assert hand_in("a_1_20_hw1-1.ipynb", second)["typed_id"] == "try 2"
-    assert hand_in("a_1_10_hw1.ipynb", first)["typed_id"] == "try 2"
-    assert hand_in("a_1_40_hw1-3.ipynb", first)["typed_id"] == "try 0"
-    row = hand_in("a_1_50_hw1.pdf", b"%PDF")
-    assert row["typed_id"] == "try 0"
-    assert "resubmission" in row["status"]
-    assert "also sent a_1_50_hw1.pdf: not a notebook" in row["status"]
-
-
-def test_plain_files_are_ordered_by_copy_then_by_date(term, tmp_path):
-    files = {name: handout(term.folder, name[0]) for name in ["a.ipynb", "a (1).ipynb", "b.ipynb"]}
-    files["b_hw1.ipynb"] = handout(term.folder, "b")
-    for name, notebook in files.items():
-        cell(notebook, "q6").source = name
-    source = folder_of(tmp_path / "in", files)
-    for age, name in enumerate(files):
-        os.utime(source / name, (1e9 - age, 1e9 - age))
-    assert [row["file"] for row in listed(term, source)] == ["a (1).ipynb", "b.ipynb"]
-    old_download = folder_of(tmp_path / "old", {"a.ipynb": files["a.ipynb"]})
-    assert listed(term, old_download)[0]["file"] == "a (1).ipynb"
 
 
 def test_the_content_names_the_assignment_and_the_teacher_places_the_rest(term, tmp_path):
@@ -179,7 +183,11 @@ def test_the_content_names_the_assignment_and_the_teacher_places_the_rest(term, 
         )
 
     assert placed() == [("a", "hw3"), ("b", "unk"), ("c", "hw4"), ("d", "hw5")]
-    assert placed(2) == placed() == [("a", "hw3"), ("b", "hw2"), ("c", "hw4"), ("d", "hw5")]
+    assert (
+        placed("hw2_u_curve")
+        == placed()
+        == [("a", "hw3"), ("b", "hw2"), ("c", "hw4"), ("d", "hw5")]
+    )
 
 
 def test_text_stays_text_in_the_spreadsheet(term, tmp_path):
@@ -192,7 +200,7 @@ def test_text_stays_text_in_the_spreadsheet(term, tmp_path):
     assert (term.folder / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,assignment,")
 
 
-def test_an_edited_spreadsheet_is_never_lost(term, tmp_path, capsys):
+def test_an_edited_spreadsheet_is_never_lost(term, tmp_path):
     grades = term.folder / "grades.csv"
     listed(term, folder_of(tmp_path / "in", {"a_hw1.pdf": b"x"}))
     grades.write_bytes(edited := grades.read_bytes() + b"my own note")
@@ -200,7 +208,10 @@ def test_an_edited_spreadsheet_is_never_lost(term, tmp_path, capsys):
     assert grades.read_bytes() == edited
     assert len(listed(term, folder_of(tmp_path / "in", {"b_hw1.pdf": b"x"}))) == 2
     assert (term.folder / "grades.edited-1.csv").read_bytes() == edited
-    assert "grades.edited-1.csv" in capsys.readouterr().out
+    grades.write_bytes(b"")
+    with Ledger.open(term) as ledger:
+        take_in(ledger, folder_of(tmp_path / "in", {"c_hw1.pdf": b"x"}))
+    assert "grades.edited-2.csv" in str(publish(term))
 
 
 def test_a_spreadsheet_that_is_open_does_not_lose_the_results(term, tmp_path, monkeypatch):
@@ -232,5 +243,5 @@ def test_a_bad_delivery_is_refused_with_its_cause(term, tmp_path, monkeypatch):
     causes = {"cut.zip": "not a whole zip", "empty": "no submissions", "many": "over 2 files"}
     for name, cause in (causes | {"absent": "does not exist", "term": "own folder"}).items():
         with pytest.raises(CommandError, match=cause):
-            take_in(term, tmp_path / name, None)
-    assert load_records(term) == []
+            listed(term, tmp_path / name)
+    assert not (term.folder / "submissions").exists()

@@ -1,0 +1,43 @@
+"""Runs first in a student's kernel: make it behave like hers, but install nothing."""
+
+import json
+import os
+import re
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+BRIEF = "brief.json"
+INSTALL = re.compile(r"\b(pip[\d.]*|conda|(micro)?mamba|uv|apt(-get)?)\b.*\b(install|add)\b", re.S)
+
+
+def prepare() -> None:
+    from IPython import get_ipython
+
+    shell: Any = get_ipython()
+    shell.ask_exit = lambda: None  # a stray exit() should not cost the questions after it
+    _install_nothing(shell)
+    brief = json.loads(Path(BRIEF).read_bytes())
+    if brief["variants"]:
+        import_module("classroom.homework.marker").start(brief, shell.user_ns)
+    os.chdir(brief["folder"])  # only now, so that no file of hers can stand in for a module of ours
+
+
+def _install_nothing(shell: Any) -> None:
+    def skip(*_: object, **__: object) -> None: ...
+
+    async def skip_later(*_: object, **__: object) -> None: ...
+
+    def unless_installing(run: Any, instead: object) -> Any:
+        return lambda line, *a, **k: instead if INSTALL.search(line) else run(line, *a, **k)
+
+    for magic in ("pip", "conda", "mamba", "micromamba", "uv"):
+        shell.register_magic_function(skip, "line", magic)
+    shell.system = unless_installing(shell.system, None)
+    shell.getoutput = unless_installing(shell.getoutput, [])
+    os.environ.update(PIP_DRY_RUN="1", PIP_NO_INDEX="1")  # for a pip that she starts herself
+    for name in ("piplite", "micropip"):  # JupyterLite's installers
+        sys.modules[name] = ModuleType(name)
+        vars(sys.modules[name])["install"] = skip_later
