@@ -73,7 +73,7 @@ function touchArea(picture, post, spoken) {
     const y = clamp((box.bottom - event.clientY) / box.height);
     const distances = touch.x.map((across, i) => Math.hypot((across - x) * box.width, byColumn() ? 0 : (touch.y[i] - y) * box.height));
     const least = distances.reduce((a, b) => Math.min(a, b), Infinity);
-    const index = byColumn() || least <= reach ? distances.indexOf(least) : -1;
+    const index = byColumn() || touch.kind === "pick" || least <= reach ? distances.indexOf(least) : -1;
     return { x, y, index, left: event.clientX, top: event.clientY };
   }
 
