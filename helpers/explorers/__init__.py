@@ -3,12 +3,18 @@
 from importlib import import_module
 from typing import Any
 
+from helpers.explorers.bias_variance import BiasVariance
 from helpers.explorers.capacity import Kernel, Ridge, ShuffledLabels
 from helpers.explorers.cars import Cars
+from helpers.explorers.choosing_k import ChoosingK
+from helpers.explorers.cross_validation import CrossValidation
+from helpers.explorers.folds import Folds
 from helpers.explorers.forecast import Forecast
 from helpers.explorers.leakage import Leakage
+from helpers.explorers.learning_curves import LearningCurves
 from helpers.explorers.more_data import MoreData
 from helpers.explorers.own import explore
+from helpers.explorers.peeking import Peeking
 from helpers.explorers.polynomial_descent import PolynomialDescent
 from helpers.explorers.random_features import RandomFeatures
 from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors

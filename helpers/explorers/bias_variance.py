@@ -1,0 +1,149 @@
+"""Lesson 3's main explorer: a bundle of refits, beside the three parts of its error."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from helpers.explorers import shared
+from helpers.explorers.controls import Slider, Target
+from helpers.explorers.dial import Curve, Dial
+from helpers.explorers.frame import Changes, Explorer, State
+from helpers.explorers.progress import failure, working
+from helpers.figures import style
+from helpers.figures.axis import Axis
+from helpers.figures.numbers import number
+from helpers.figures.scene import Panel, Scene
+from helpers.numerics.refits import BUNDLE_GRID, DRAWS, Refits, family_refits, polynomial_refits
+from helpers.numerics.rounds import lowest
+
+SHOWN = 16
+ARRIVALS = (*range(1, SHOWN + 1), 20, 25, 30, 40, 50, 70, 100, 140, DRAWS)
+# By whether the bias, and whether the variance, is large enough to see.
+TITLES = {
+    (False, False): "The fits agree, close to the target",
+    (True, False): "Bias: the fits agree, and all miss",
+    (False, True): "Variance: the fits disagree",
+    (True, True): "They disagree, and their mean misses too",
+}
+
+
+class BiasVariance(Explorer):
+    """With `model=`, a family takes the polynomials' place, and its parts are measured."""
+
+    _question = "Which part of the error does each slider change: bias², variance or noise?"
+    _controls = (
+        Slider("degree", 7, 0, 19),
+        replace(shared.SAMPLE_SIZE, high=200),
+        replace(shared.NOISE, value=0.5),
+        Target(visible=True),
+    )
+    _options = {"model": None}
+    _presets = {
+        "high bias": {"degree": 1},
+        "just right": {"degree": 3},
+        "high variance": {"degree": 9},
+        "more data": {"sample_size": 200},
+    }
+    _staging = {"more data": {"degree": 9}}
+    _buttons = ("Play", "Reset", "New sample")
+    _state, _rewind, _pause = {"drawn": DRAWS}, {"drawn": 1}, 450
+
+    def _next(self, now: State) -> Changes | None:
+        return next(({"drawn": count} for count in ARRIVALS if count > now.drawn), None)
+
+    def _draw(self, now: State) -> Scene:
+        dial, caveat = Dial.capacity(now, 19), ""
+        sample = now.target, now.sample_size, now.noise, now.seed
+        if now.model is None:
+            refits = self._memory.result(polynomial_refits, *sample)
+            before = now.target, now.framed.sample_size, now.framed.noise, now.seed
+            framed = self._memory.result(polynomial_refits, *before)
+            at, caveat = shared.unique_degree(now.degree, now.sample_size)
+            dial = replace(dial, at=at)
+        else:
+            progress = self._memory.so_far(family_refits, *sample, now.model)
+            refits = framed = progress.result
+        left = shared.fit_panel("", now.target, now.framed.noise)
+        right = Panel("", dial.axis(), Axis("expected test error", 0, framed.ceiling))
+        draw_bundle(left, now, refits, dial.at)
+        draw_parts(right, refits, dial)
+        if self._memory.unfinished:
+            return Scene([left, right], working(progress, left, right))
+        if (best := lowest(refits.total)) is not None:
+            right.title = f"The sum is lowest at {dial.name(best)}"
+        if np.isnan(refits.total[dial.at]):
+            left.title = "The model failed here"
+            return Scene([left, right], failure(progress, dial.at))
+        left.title = TITLES[refits.visible(dial.at)]
+        if now.drawn < DRAWS:
+            left.title = f"Sample {now.drawn}: new noise, and a new fit"
+        return Scene([left, right], caveat + account(refits, dial, now.model is None))
+
+
+def draw_bundle(panel: Panel, now: State, refits: Refits, at: int) -> None:
+    curves = refits.curves[: now.drawn, at]
+    mean, newest = curves.mean(axis=0), len(curves) - 1
+    panel.band(BUNDLE_GRID, mean, refits.truth, style.BIAS, opacity=0.3)
+    panel.line(BUNDLE_GRID, curves[:SHOWN], style.FIT, width=1.1, opacity=0.45)
+    panel.line(BUNDLE_GRID, mean, style.MEAN_FIT)
+    panel.key("fits", style.FIT, line=True)
+    panel.key(f"mean of {len(curves)}", style.MEAN_FIT, line=True)
+    panel.line(BUNDLE_GRID, refits.truth, style.TARGET)
+    panel.key("target", style.TARGET, line=True)
+    if refits.visible(at)[0]:
+        widest = np.argsort(-np.abs(mean - refits.truth))[:20]
+        between = (mean + refits.truth)[widest] / 2
+        panel.label(BUNDLE_GRID[widest], between, "bias", style.BIAS, bold=True, centred=True)
+    if now.drawn < DRAWS:
+        panel.line(BUNDLE_GRID, curves[newest], style.FIT)
+        panel.dots(refits.x, refits.labels[newest], style.TRAIN, shared.dot_size(len(refits.x)))
+        panel.key("sample", style.TRAIN)
+    else:
+        panel.dots(refits.x[:200], panel.y.value(0.025), style.INPUTS, size=12)
+        panel.key("inputs", style.INPUTS)
+
+
+def draw_parts(panel: Panel, refits: Refits, dial: Dial) -> None:
+    """A bar for each capacity. One that is off the scale keeps bias² and variance in proportion."""
+    parts, total, top = refits.parts, refits.total, panel.y.high
+    stops, room = np.arange(len(total)), max(top - parts.noise, top / 100)
+    shrink = room / np.maximum(total - parts.noise, room)
+    layers = [
+        (Curve("noise", np.full(len(stops), parts.noise), style.NOISE), 1),
+        (Curve("bias²", parts.bias2, style.BIAS), shrink),
+        (Curve("variance", parts.variance, style.VARIANCE), shrink),
+    ]
+    low = np.zeros(len(stops))
+    for layer, scale in layers:
+        high = low + layer.values * scale
+        for some, opacity in [(stops != dial.at, 0.45), (stops == dial.at, 1)]:
+            some &= high - low > top / 1000
+            corners = (stops[some] - 0.42, low[some]), (stops[some] + 0.42, high[some])
+            panel.boxes(*corners, layer.role, opacity)
+        panel.key(layer.name, replace(layer.role, marker="square"))
+        low = high
+    panel.dots(stops[total > top], total[total > top], style.PLAIN)
+    if not np.isnan(total[dial.at]):
+        panel.dots(dial.at, total[dial.at], style.PLAIN, size=9)
+        panel.label(dial.at, total[dial.at], f"sum {number(total[dial.at])}", bold=True)
+    dial.offer(panel, *(layer for layer, _ in layers), Curve("sum", total, style.PLAIN))
+
+
+def account(refits: Refits, dial: Dial, exact: bool) -> str:
+    at, measured = dial.at, refits.measured
+    parts = {
+        "bias²": refits.parts.bias2[at],
+        "variance": refits.parts.variance[at],
+        "noise": refits.parts.noise,
+    }
+    words = dial.name(at).replace("degree", "Degree", 1) + ": "
+    words += " + ".join(f"{name} {number(part)}" for name, part in parts.items())
+    words += f" = expected test error {number(refits.total[at])}. "
+    if refits.total[at]:
+        words += f"**The largest part is {max(parts, key=lambda name: parts[name])}.** "
+    if not exact:
+        return words + f"The parts are measured from {DRAWS} redraws of the noise."
+    return words + (
+        f"These are exact. The {DRAWS} redraws measure bias² {number(measured.bias2[at])} "
+        f"and variance {number(measured.variance[at])}."
+    )

@@ -1,0 +1,102 @@
+"""Every capacity's cross-validation error, beside the R that it estimates."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from helpers.explorers import shared
+from helpers.explorers.controls import Slider, Target
+from helpers.explorers.dial import Curve, Dial
+from helpers.explorers.frame import Explorer, State
+from helpers.explorers.progress import failure, working
+from helpers.figures import style
+from helpers.figures.numbers import number
+from helpers.figures.scene import Panel, Scene
+from helpers.numerics import folding
+from helpers.numerics.folding import Validation
+from helpers.numerics.rounds import lowest
+
+
+class CrossValidation(Explorer):
+    """With `model=`, a family takes the polynomials' place."""
+
+    _question = "From the training points alone, can cross-validation find a model with low R?"
+    _controls = (
+        Slider("degree", 3, 0, 12),
+        replace(shared.SAMPLE_SIZE, low=10),
+        shared.SOME_NOISE,
+        Slider("k", 5, 2, 10),
+        Target(),
+    )
+    _options = {"model": None}
+    _presets = {
+        "drowned in noise": {"noise": 1, "sample_size": 10},
+        "more data": {"sample_size": 100},
+    }
+
+    def _draw(self, now: State) -> Scene:
+        dial, words = Dial.capacity(now, 12), ""
+        settings = now.target, now.sample_size, now.noise, now.seed, now.k
+        sample = self._memory.result(folding.folded, *settings)
+        if now.model is None:
+            rounds = self._memory.result(folding.polynomial_validation, sample)
+        else:
+            progress = self._memory.so_far(folding.family_validation, sample, now.model)
+            rounds = progress.result
+        left = Panel("", dial.axis(), shared.error_axis(now.target, now.framed.noise), share=1.25)
+        right = shared.fit_panel(
+            "Each point tests a fit that never saw it", now.target, now.framed.noise
+        )
+        draw_errors(left, rounds, dial)
+        shared.draw_target(right, now.target)
+        right.line(folding.FOLD_GRID, rounds.curves[:, dial.at], style.FIT, width=1.6, opacity=0.7)
+        right.key("fits", style.FIT, line=True)
+        size = 0.8 * shared.dot_size(now.sample_size)
+        shared.draw_misses(
+            right, sample.x, sample.y, rounds.held_out[dial.at], style.VALIDATION, size
+        )
+        right.key("held out in turn", style.VALIDATION)
+        if self._memory.unfinished:
+            return Scene([left, right], working(progress, left, right))
+        mean, error = rounds.summary.mean[dial.at], rounds.summary.standard_error[dial.at]
+        name = dial.name(dial.at).replace("degree", "Degree", 1)
+        if not np.isnan(mean + rounds.true[dial.at]):
+            words = f"{name}: cross-validation error {number(mean)} ± {number(error)}, "
+            words += f"true error R {number(rounds.true[dial.at])}. "
+        elif now.model is None:
+            fewest = min(len(job.x) for job in sample.rounds())
+            right.title = "Too few points for this degree"
+            words = f"{name} cannot be validated, as a fold leaves only {fewest} points to fit. "
+        else:
+            right.title, words = "The model failed here", failure(progress, dial.at)
+        return Scene([left, right], words + choose(left, rounds, dial, now.k))
+
+
+def draw_errors(panel: Panel, rounds: Validation, dial: Dial) -> None:
+    mean, error = rounds.summary.mean, rounds.summary.standard_error
+    stops = np.flatnonzero(mean < panel.y.high)
+    ends = (stops, (mean - error)[stops]), (stops, (mean + error)[stops])
+    panel.segments(*ends, style.VALIDATION, width=5, opacity=0.3)
+    panel.key("cross-validation ± standard error", style.VALIDATION)
+    dial.plot(
+        panel,
+        Curve("validation", mean, style.VALIDATION),
+        Curve("true R", rounds.true, style.TRUE_ERROR),
+    )
+
+
+def choose(panel: Panel, rounds: Validation, dial: Dial, k: int) -> str:
+    """Mark the choice, and say how good it was."""
+    chosen, best = rounds.chosen, lowest(rounds.true)
+    if chosen is None or best is None:
+        panel.title = "Nothing could be validated"
+        return ""
+    panel.title = f"Cross-validation picks {dial.name(chosen)}"
+    panel.shade(chosen - 0.45, chosen + 0.45, "picked", style.VALIDATION)
+    words = f"**{k}-fold cross-validation picks {dial.name(chosen)}**"
+    if rounds.true[chosen] == rounds.true[best]:
+        return f"{words}, which also has the lowest R, {number(rounds.true[best])}."
+    return (
+        f"{words}, with R {number(rounds.true[chosen])}. "
+        f"The lowest R is {number(rounds.true[best])}, at {dial.name(best)}."
+    )

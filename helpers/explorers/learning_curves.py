@@ -1,0 +1,142 @@
+"""One model's learning curve, beside a map of the best capacity at each sample size."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from helpers.explorers import shared
+from helpers.explorers.controls import Slider, Steps, Target, named
+from helpers.explorers.dial import Curve, Dial
+from helpers.explorers.frame import Explorer, State
+from helpers.explorers.progress import failure, working
+from helpers.figures import style
+from helpers.figures.axis import Axis
+from helpers.figures.numbers import number
+from helpers.figures.scene import Panel, Scene
+from helpers.numerics.checks import Array, evaluate
+from helpers.numerics.fits import GRID
+from helpers.numerics.learning import SIZES, Learning, family_learning, polynomial_learning
+from helpers.numerics.rounds import lowest
+
+CLOSE = 1.1  # errors within this factor count as alike
+
+
+class LearningCurves(Explorer):
+    """Median errors over many samples. With `model=`, a family takes the polynomials' place."""
+
+    _question = "With more data, does the best degree rise? For which targets?"
+    _controls = (
+        Slider("degree", 6, 0, 19),
+        Steps("sample_size", 20, named(*SIZES)),
+        shared.SOME_NOISE,
+        Target("abs", visible=True),
+    )
+    _options = {"model": None}
+    _presets = {
+        "little data": {"sample_size": 10},
+        "much data": {"sample_size": 1000},
+        "data cannot help": {"degree": 1, "sample_size": 1000},
+    }
+
+    def _draw(self, now: State) -> Scene:
+        dial, sizes = Dial.capacity(now, 19), Dial.of(now, "sample_size", named(*SIZES))
+        if now.model is None:
+            errors = self._memory.result(polynomial_learning, now.target, now.seed).at(now.noise)
+            at, words = shared.unique_degree(now.degree, now.sample_size)
+            dial = replace(dial, at=at)
+        else:
+            sample = now.target, now.noise, now.seed
+            progress = self._memory.so_far(family_learning, *sample, now.model)
+            errors, words = progress.result, ""
+        left = Panel("", sizes.axis(), error_axis(now))
+        rows = Axis("sample size", -0.5, len(SIZES) - 0.5, ticks=sizes.axis().ticks)
+        right = Panel("", replace(dial.axis(), low=-0.6, high=len(dial.labels) - 0.4), rows)
+        shared.draw_noise_floor(left, now)
+        draw_curves(left, errors, sizes, dial)
+        draw_map(right, errors.true.median, sizes.at, dial)
+        if self._memory.unfinished:
+            return Scene([left, right], working(progress, left, right))
+        train, true = errors.train.median[:, dial.at], errors.true.median[:, dial.at]
+        right.title = trend(errors.true.median, dial)
+        if np.isnan(true[sizes.at]):
+            left.title = f"The model failed on {now.sample_size} points"
+            return Scene([left, right], failure(progress, dial.at, sizes.at, len(SIZES)))
+        left.title = outlook(train[sizes.at], true[sizes.at], true[-1], now.noise)
+        row = errors.true.median[sizes.at]
+        best = int(np.nanargmin(row))
+        words += dial.name(dial.at).replace("degree", "Degree", 1) + (
+            f" on {now.sample_size} points: median training error {number(train[sizes.at])}, "
+            f"median R {number(true[sizes.at])}. At this size **{dial.name(best)} "
+            f"has the lowest median R**, {number(row[best])}. "
+            f"The bands hold the middle half of {errors.samples} samples."
+        )
+        return Scene([left, right], words)
+
+
+def error_axis(now: State) -> Axis:
+    """From below the noise to above the error of a constant."""
+    noise = now.framed.noise**2
+    top = 3 * (np.var(evaluate("target", now.target, GRID)) + noise)
+    return Axis("median error (log)", noise / 8, max(top, 8 * noise), log=True)
+
+
+def draw_curves(panel: Panel, errors: Learning, sizes: Dial, dial: Dial) -> None:
+    curves = []
+    for name, spread, role in [
+        ("training", errors.train, style.TRAIN),
+        ("true R", errors.true, style.TRUE_ERROR),
+    ]:
+        low, high = spread.low[:, dial.at], spread.high[:, dial.at]
+        panel.band(range(len(SIZES)), low, high, role, opacity=0.12)
+        curves.append(Curve(name, spread.median[:, dial.at], role))
+    ends = panel.y.share([curve.values[sizes.at] for curve in curves]).clip(0, 1)
+    if ends[1] - ends[0] > 0.15:
+        low, high = panel.y.value(ends)
+        panel.segments((sizes.at, low), (sizes.at, high), style.PLAIN, width=3)
+        panel.label(sizes.at, panel.y.value([ends.mean(), ends @ [0.3, 0.7]]), "gap")
+    panel.keys.append((f"for {dial.name(dial.at)}", style.PLAIN))
+    sizes.plot(panel, *curves)
+
+
+def draw_map(panel: Panel, true: Array, row: int, dial: Dial) -> None:
+    """A cell for each size and capacity, darker the further its R is above the best of its row."""
+    rows, stops = np.indices(true.shape)
+    known = np.where(np.isnan(true), np.inf, true)
+    best = np.array([np.argmin(errors) for errors in known])[:, None]
+    excess = true / known.min(axis=1, keepdims=True)
+    regions = [
+        ("too stiff", style.FAINT, (stops < best) & (excess > CLOSE), [0.16, 0.3, 0.45]),
+        ("within 10% of the best", style.FIT, excess <= CLOSE, [0.55]),
+        ("too flexible", style.TEST, (stops > best) & (excess > CLOSE), [0.16, 0.34, 0.55]),
+    ]
+    for name, role, region, opacities in regions:
+        for darkness, opacity in enumerate(opacities):
+            cells = region & (np.digitize(excess, [2, 10]) == darkness)
+            x, y = stops[cells], rows[cells]
+            panel.boxes((x - 0.5, y - 0.5), (x + 0.5, y + 0.5), role, opacity)
+        panel.key(name, replace(role, marker="square"))
+    if np.isnan(true[0]).sum() > len(dial.labels) / 3 and not np.isnan(true[-1]).any():
+        panel.label(stops[0, np.isnan(true[0])].mean(), 0, "no fit", style.FAINT, centred=True)
+    fitted = np.flatnonzero(~np.isnan(true).all(axis=1))
+    panel.line(best[fitted, 0], fitted, style.PLAIN, width=2)
+    panel.dots(best[fitted, 0], fitted, style.PLAIN, size=6.5)
+    panel.label(best[fitted[::-1], 0], fitted[::-1], "best", bold=True)
+    around = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
+    panel.line(dial.at + around[0], row + around[1], style.TRAIN, width=3)
+    dial.offer(panel, Curve(f"on {SIZES[row]} points, median R", true[row], style.TRUE_ERROR))
+
+
+def outlook(train: float, true: float, true_at_most: float, noise: float) -> str:
+    if true > CLOSE * train:
+        return "A gap: more data would lower R" if true > CLOSE * true_at_most else "A gap remains"
+    return f"The curves meet, {'far above' if true > 2 * noise**2 else 'near'} the noise"
+
+
+def trend(true: Array, dial: Dial) -> str:
+    """How the best capacity moves, from the smallest size with a fit to the largest."""
+    best = [at for at in map(lowest, true) if at is not None] or [0]
+    if min(best) == max(best):
+        return f"The best is {dial.name(best[0])} at every size"
+    if best[-1] > best[0]:
+        return "More data makes room for more capacity"
+    return f"The best {dial.noun} at each size"
