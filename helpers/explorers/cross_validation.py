@@ -80,7 +80,7 @@ def draw_errors(panel: Panel, rounds: Validation, dial: Dial) -> None:
     panel.key("cross-validation ± standard error", style.VALIDATION)
     dial.plot(
         panel,
-        Curve("validation", mean, style.VALIDATION),
+        Curve("validation", mean, replace(style.VALIDATION, width=4)),
         Curve("true R", rounds.true, style.TRUE_ERROR),
     )
 

@@ -100,9 +100,9 @@ def draw_curves(panel: Panel, errors: Learning, sizes: Dial, dial: Dial) -> None
 
 def draw_map(panel: Panel, true: Array, row: int, dial: Dial) -> None:
     """A cell for each size and capacity, darker the further its R is above the best of its row."""
-    rows, stops = np.indices(true.shape)
+    stops, rows = np.meshgrid(range(len(dial.labels)), range(len(SIZES)))
     known = np.where(np.isnan(true), np.inf, true)
-    best = np.array([np.argmin(errors) for errors in known])[:, None]
+    best = known.argmin(axis=1, keepdims=True)
     excess = true / known.min(axis=1, keepdims=True)
     regions = [
         ("too stiff", style.FAINT, (stops < best) & (excess > CLOSE), [0.16, 0.3, 0.45]),
