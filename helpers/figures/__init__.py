@@ -1,5 +1,5 @@
 """The lessons' still pictures. End a notebook cell with one to show it."""
 
-from helpers.figures.still import curves, fits, misses
+from helpers.figures.still import beside, curves, fits, misses
 
-__all__ = ["curves", "fits", "misses"]
+__all__ = ["beside", "curves", "fits", "misses"]

@@ -1,6 +1,6 @@
 """Pictures without sliders, drawn with the same marks as the explorers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import cycle
 from typing import Any
 
@@ -137,6 +137,16 @@ def curves(
     names = ", ".join(looks[name][0] for name in lines)
     words = f"{title}. " * bool(title) + f"Curves of {labels[1]} against {labels[0]}: {names}."
     return Picture(Scene([panel], words, 310))
+
+
+def beside(pictures: Iterable[Picture]) -> Picture:
+    """Several still pictures as one, in as many rows as they need."""
+    scenes = [picture.scene for picture in pictures]
+    if not scenes:
+        raise ValueError("give at least one picture")
+    panels = [panel for scene in scenes for panel in scene.panels]
+    words = " ".join(scene.words for scene in scenes)
+    return Picture(Scene(panels, words, max(scene.height for scene in scenes)))
 
 
 def _one_for_each(name: str, values: ArrayLike, x: Array) -> Array:

@@ -114,3 +114,9 @@ def test_curves_of_any_name_with_gaps_and_zeros(log):
 def test_bad_input(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
+
+
+def test_pictures_beside_each_other_keep_their_panels_and_words():
+    both = figures.beside(figures.curves([1, 2], title=title, test=[3, 4]) for title in "AB")
+    assert [panel.title for panel in both.scene.panels] == ["A", "B"]
+    assert both.scene.words.count("Curves of") == 2
