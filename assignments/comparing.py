@@ -75,17 +75,27 @@ def expect(
     for message, wrong in (mistakes or {}).items():
         if close(got, wrong, tolerance):
             raise Mistake(message)
+    same_shape = np.shape(got) == np.shape(right)
+    agree = same_shape and np.isclose(got, right, tolerance, NEGLIGIBLE)
+    raise Mistake(difference(name, got, right, agree))
+
+
+def difference(name: str, got: ArrayLike, right: ArrayLike, agree: ArrayLike) -> str:
+    """Describe the first entry that does not agree, with enough digits to show that."""
     if np.shape(got) != np.shape(right):
-        shape = f"has shape {np.shape(got)}" if np.ndim(got) else "is one number"
-        raise Mistake(f"{name} {shape}, but should have shape {np.shape(right)}.")
-    first = np.argmin(np.isclose(got, right, tolerance, NEGLIGIBLE))
-    index = [int(i) for i in np.unravel_index(first, np.shape(got))]
-    found, wanted = np.ravel(got)[first], np.ravel(right)[first]
-    digits = next((n for n in range(4, 17) if f"{found:.{n}g}" != f"{wanted:.{n}g}"), 17)
-    raise Mistake(
-        f"{name}{f' at index {index}' if index else ''} is {found:.{digits}g}, "
-        f"but should be {wanted:.{digits}g}."
-    )
+        found, wanted = (
+            f"an array of shape {np.shape(each)}" if np.ndim(each) else "one number"
+            for each in (got, right)
+        )
+        return f"{name} is {found}, but should be {wanted}."
+    first = np.argmin(agree)
+    if np.ndim(got):
+        name += f" at index {[int(i) for i in np.unravel_index(first, np.shape(got))]}"
+    for digits in range(4, 18):
+        found, wanted = (f"{np.ravel(each)[first]:.{digits}g}" for each in (got, right))
+        if found != wanted:
+            break
+    return f"{name} is {found}, but should be {wanted}."
 
 
 def expect_labels(

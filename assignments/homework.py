@@ -79,12 +79,14 @@ class Homework:
 
 def _arrays(values: Values) -> Values:
     """A copy in which each regular list is an array. Rows of different lengths stay lists."""
-    arrays = deepcopy(values)
-    for name, value in values.items():
-        with suppress(ValueError):
-            if isinstance(value, list):
-                arrays[name] = np.array(value)
-    return arrays
+    return {name: _array(value) for name, value in values.items()}
+
+
+def _array(value: Any) -> Any:
+    with suppress(ValueError):
+        if isinstance(value, list):
+            return np.array(value)
+    return deepcopy(value)
 
 
 def pack(checks: Checks, variants: list[Values], for_teacher: bool = False) -> str:

@@ -54,11 +54,6 @@ def degree_problem(
     return rows, WEIGHTS / 2 @ (fits - target(NODES)[:, None]) ** 2 + NOISE**2
 
 
-def draw_degree_problem(rng: np.random.Generator, *names: str) -> tuple[dict, dict]:
-    rows, errors = degree_problem(rng, int(rng.integers(3, 12)), len(names) // 2)
-    return dict(zip(names, rows, strict=True)), {"true_errors": errors}
-
-
 def mark_degree_method(function: Any, case: Case, *names: str) -> str:
     """Mark `function`, which takes the arrays that `names` has in the learner's data."""
     choices = []

@@ -1,37 +1,45 @@
 """Checks for homework 1: training error, test error and true error."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from assignments import (
     Case,
     Mistake,
+    Trials,
     call,
     close,
-    expect,
+    expect_on_average,
     instant,
     number,
-    numbers,
-    parts,
     random_target,
     spread_inputs,
 )
 from helpers import cubic, fit_polynomial, true_error
 
-DEGREE = 12
+DEGREE, LEEWAY = 12, 0.15
 
 
-def _error(model: Any, x: np.ndarray, y: np.ndarray) -> float:
+def _error(model: Any, x: ndarray, y: ndarray) -> float:
     return float(np.mean((model(x) - y) ** 2))
 
 
-def _sample(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
+def _sample(rng: np.random.Generator, n: int) -> tuple[ndarray, ndarray]:
     x = spread_inputs(rng, n)
     return x, cubic(x) + rng.normal(0, 0.4, n)
 
 
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
+    while True:  # until no tempting answer is right by accident
+        data, key = _recycled_test_set(rng)
+        if not any(close(wrong, key["R"], LEEWAY + 0.03) for wrong in key["tempting"]):
+            return data, key
+
+
+def _recycled_test_set(rng: np.random.Generator) -> tuple[dict, dict]:
     """A test set that repeats the training set. Its fresh points are never an unlucky draw."""
     target, noise = random_target(rng, 4), np.exp(rng.uniform(np.log(0.15), np.log(1.5)))
     grid = np.arange(-999, 1000) / 1000
@@ -43,95 +51,143 @@ def draw(rng: np.random.Generator) -> tuple[dict, dict]:
         truth, train = true_error(model, target, noise), _error(model, x_train, y_train)
         xs = rng.choice(unused, (30, 25), replace=False)
         ys = (target(xs) + rng.normal(0, noise, xs.shape)).round(2)
-        for x, y, fresh in zip(xs, ys, np.mean((model(xs) - ys) ** 2, axis=1), strict=True):
+        for x, y, misses in zip(xs, ys, model(xs) - ys, strict=True):
+            fresh = np.mean(misses**2)
             mixed = (20 * train + 25 * fresh) / 45
             if abs(fresh / truth - 1) < 0.05 and mixed < 0.7 * truth:
                 x_test, y_test = rng.permutation(np.hstack([(x_train, y_train), (x, y)]), axis=1)
                 data = {"x_train": x_train, "y_train": y_train, "x_test": x_test, "y_test": y_test}
-                return data, {"expected_error": fresh, "R": truth, "train": train, "mixed": mixed}
+                tempting = [train, mixed, fresh**0.5, mixed**0.5, np.mean(abs(misses))]
+                return data, {"expected_error": fresh, "R": truth, "tempting": tempting}
 
 
 @instant
 def check_mean_squared_error(function: Any, case: Case) -> None:
-    for n in (7, 30):
-        x, y = _sample(case.rng, n)
-        model = fit_polynomial(x, y, 1)
-        y = y + 1  # or the misses would average to zero
-        miss, result = model(x) - y, call(function, model, x, y)
-        if numbers(result, "Your result").shape == (n,):
-            raise Mistake("You returned one value for each point. Average them.")
-        mistakes = {
-            "This is the sum of the squared errors. Divide by their number.": miss @ miss,
-            "This is the root of the mean squared error. Leave it squared.": np.mean(miss**2)
-            ** 0.5,
+    def mistakes(model: Any, x: ndarray, y: ndarray) -> dict:
+        miss, right = model(x) - y, _error(model, x, y)
+        return {
+            "You returned one loss for each point. Average them.": miss**2,
+            "This is the sum of the losses. Divide by their number.": miss @ miss,
+            "This is the root of the mean squared error. Leave it squared.": right**0.5,
+            "This is half of the mean squared error. Drop the ½.": right / 2,
             "This is the mean absolute error. Square each miss.": np.mean(abs(miss)),
             "You averaged before squaring, so opposite misses cancel.": np.mean(miss) ** 2,
-            "You divided by n − 1. A plain average divides by n.": miss @ miss / (n - 1),
+            "A variance forgives a constant miss. Average the squared misses.": np.var(miss),
+            "You divided by n − 1. A plain average divides by n.": miss @ miss / (len(y) - 1),
         }
-        expect(result, np.mean(miss**2), mistakes)
+
+    examples: list = [(np.square, np.array([1.0, 2.0, 3.0]), np.array([2.0, 4.0, 6.0]))]
+    for n, units in ((7, 0.01), (30, 50)):
+        x, y = _sample(case.rng, n)
+        examples.append((fit_polynomial(x, units * y, 1), x, units * (y + 1)))
+    Trials(function, examples).expect(_error, mistakes)
 
 
 @instant
 def check_two_errors(function: Any, case: Case) -> None:
-    for degree in (4, 1):
-        train, test = _sample(case.rng, 15), _sample(case.rng, 25)
-        got = parts(call(function, *train, *test, degree), "training error", "test error")
-        model, refit = fit_polynomial(*train, degree), fit_polynomial(*test, degree)
-        x, y = np.hstack([train, test])
-        pooled = fit_polynomial(x, y, degree)
-        mistakes = {
-            "The two are swapped: the training error comes first.": _error(model, *test),
-            "The test points took part in the fit. Keep them out of it.": _error(pooled, *train),
+    def test(x: ndarray, y: ndarray, x_test: ndarray, y_test: ndarray, degree: int) -> float:
+        return _error(fit_polynomial(x, y, degree), x_test, y_test)
+
+    def train(x: ndarray, y: ndarray, x_test: ndarray, y_test: ndarray, degree: int) -> float:
+        return test(x, y, x, y, degree)
+
+    def train_mistakes(x: ndarray, y: ndarray, x_new: ndarray, y_new: ndarray, degree: int) -> dict:
+        right, swapped = test(x, y, x, y, degree), test(x, y, x_new, y_new, degree)
+        pooled = test(np.append(x, x_new), np.append(y, y_new), x, y, degree)
+        return {
+            "The two are swapped: the training error comes first.": swapped,
+            "The test points took part in the fit. Keep them out of it.": pooled,
+            "These are roots of mean squared errors. Leave them squared.": right**0.5,
+            "These are sums of squared errors. Take means.": right * len(x),
         }
-        expect(got[0], _error(model, *train), mistakes, "Your training error")
-        mistakes = {
-            "Your test error is the error on the training data.": _error(model, *train),
-            "You fitted again on the test data. Score the model you had.": _error(refit, *test),
+
+    def test_mistakes(x: ndarray, y: ndarray, x_new: ndarray, y_new: ndarray, degree: int) -> dict:
+        refit = test(x_new, y_new, x_new, y_new, degree)
+        return {
+            "Your test error is the error on the training data.": test(x, y, x, y, degree),
+            "You fitted again on the test data. Score the model that you had.": refit,
         }
-        expect(got[1], _error(model, *test), mistakes, "Your test error")
+
+    sizes = ((15, 25, 4), (12, 7, 1), (20, 20, 6))
+    examples = [(*_sample(case.rng, n), *_sample(case.rng, m), degree) for n, m, degree in sizes]
+    trials = Trials(function, examples, "training error", "test error")
+    trials.expect(train, train_mistakes, "training error")
+    trials.expect(test, test_mistakes, "test error")
 
 
 @instant
 def check_standard_error(function: Any, case: Case) -> None:
-    for m in (400, 900):  # so many points that dividing by m or by m − 1 makes no difference
-        x, y = _sample(case.rng, m)
-        model = fit_polynomial(*_sample(case.rng, 20), 1)
-        miss = model(x) - y
-        spread = np.std(miss**2)
+    def trial(noise: Any) -> tuple[Any, float, dict]:
+        m = int(case.rng.integers(100, 300))
+        x, model, miss = spread_inputs(case.rng, m), random_target(case.rng, 2), noise(m)
+        spread, root = np.std(miss**2), m**0.5
         mistakes = {
             "This is the spread of single losses. Their mean is steadier, by √m.": spread,
             "You divided the standard deviation by m. Divide it by √m.": spread / m,
             "This is the variance of the mean. Take its square root.": spread**2 / m,
-            "You took the spread of the misses. Square them first.": np.std(miss) / m**0.5,
+            "You divided the variance by √m. Divide the standard deviation.": spread**2 / root,
+            "You took the spread of the misses. Square them first.": np.std(miss) / root,
+            "You divided the losses' mean by √m. Divide their spread.": np.mean(miss**2) / root,
+            "This is half of a 95% interval. Return one standard error.": 1.96 * spread / root,
         }
-        expect(call(function, model, x, y), spread / m**0.5, mistakes, tolerance=0.005)
+        return call(function, model, x, model(x) - miss), spread / root, mistakes
+
+    # Noise of three shapes, so that no formula which assumes one of them is right.
+    for noise in (
+        lambda m: case.rng.normal(0, 0.2, m),
+        lambda m: case.rng.choice([-1, 1], m) * case.rng.uniform(3, 6, m),
+        lambda m: case.rng.normal(0, 5, m) * np.where(case.rng.random(m) < 0.2, 1, 0.1),
+    ):
+        expect_on_average(partial(trial, noise), "Your standard error", tolerance=0.12)
 
 
 @instant
 def check_generalization_error(function: Any, case: Case) -> None:
-    for noise in (0.5, 0.3):
-        target = random_target(case.rng, 3)
-        offset = noise * case.rng.uniform(0.7, 0.8)
-        model = target + np.polynomial.Legendre([offset, offset])
-        right = true_error(model, target, noise)
-        miss = right - noise**2
-        mistakes = {
+    def mistakes(model: Any, target: Any, noise: float) -> dict:
+        miss, floor, right_half = true_error(model, target, 0), noise**2, np.linspace(0, 1, 1000)
+        one_sided = _error(model, right_half, target(right_half))
+        return {
             "The noise is missing. Even the target misses new labels by σ².": miss,
             "You added σ. The noise's share of a squared error is σ².": miss + noise,
-            "Your inputs cover [0, 1]. They should cover [−1, 1].": 7 / 3 * offset**2 + noise**2,
-            "This is an integral over [−1, 1]. An average is half of it.": 2 * right,
+            "The noise is counted twice. Noisy labels already hold it.": miss + 2 * floor,
+            "Your noise has standard deviation σ². It should be σ.": miss + floor**2,
+            "Your inputs cover [0, 1]. They should cover [−1, 1].": one_sided + floor,
+            "This is an integral over [−1, 1]. An average is half of it.": 2 * (miss + floor),
+            "You integrated over [−1, 1]. Halve that to get an average.": 2 * miss + floor,
+            "This is the root of R. Leave it squared.": (miss + floor) ** 0.5,
         }
-        expect(call(function, model, target, noise), right, mistakes, tolerance=0.05)
+
+    examples = []
+    for noise, size in ((0.3, 0.8), (2.0, 0.7), (0.1, 3.0)):
+        target = random_target(case.rng, 3)
+        miss = noise * size * np.polynomial.Legendre([1, 1, 0, 0, case.rng.uniform(0.8, 1.2)])
+        examples.append((target + miss, target, noise))
+    trials = Trials(function, examples)
+    try:
+        trials.expect(true_error, mistakes, tolerance=0.05)
+    except Mistake as mistake:
+        if str(mistake) in mistakes(*examples[0]):
+            raise
+        advice = "If you average over points, spread 100,000 of them evenly over [−1, 1]."
+        raise Mistake(f"{mistake}\n  {advice}") from None
 
 
 @instant
 def check_expected_error(answer: Any, case: Case) -> str:
     answer, truth = number(answer), case.secret("R")
-    remark = f"The model's true error is {truth:.3g}."
-    if close(answer, truth, 0.15):
-        return remark
-    if close(answer, case.secret("train"), 0.1):
-        raise Mistake("This is the error on the training data, which the model has seen.")
-    if close(answer, case.secret("mixed"), 0.1):
-        raise Mistake("This score counts test points that are copies of training points.")
-    raise Mistake(f"{answer:.3g} is more than 15% away. {remark}")
+    if close(answer, truth, LEEWAY):
+        return f"The model's true error is {truth:.3g}."
+    messages = (
+        "This is the error on the training data, which the model has seen.",
+        "This score counts test points that are copies of training points.",
+        "This is the root of a mean squared error. Leave it squared.",
+        "This is the root of a score that counts copies of training points.",
+        "This is a mean absolute error. Square each miss.",
+    )
+    distances = abs(answer / case.secret("tempting") - 1)
+    if distances.min() < 0.05:
+        raise Mistake(messages[distances.argmin()])
+    raise Mistake(
+        f"{answer:.3g} is more than 15% too {'high' if answer > truth else 'low'}. "
+        "Score the given model on every point that it has never seen, and on no others."
+    )

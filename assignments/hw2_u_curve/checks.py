@@ -1,25 +1,22 @@
 """Checks for homework 2: capacity, the U-curve and the penalty."""
 
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from assignments import (
     Case,
-    call,
-    expect,
+    Trials,
+    expect_degree_rule,
     expect_labels,
     instant,
-    parts,
     random_target,
     spread_inputs,
-)
-from assignments.format_1.method import (
-    draw_degree_problem,
-    mark_degree_method,
+    true_errors_by_degree,
 )
 from helpers import cubic, degree_sweep
-from helpers.numerics.basis import orthonormal_basis
 
 ARGUMENTS = ("x_train", "y_train", "x_held", "y_held")
 REASONS = {
@@ -27,22 +24,31 @@ REASONS = {
     "overfits": "its training error is under its noise floor, and its test error far above",
     "about right": "both of its errors are near its noise floor, and no model gets below that",
 }
-_INPUTS = np.append(np.linspace(-0.96, 0.96, 24), np.linspace(-1, 1, 100))  # training, then test
-_BASIS = orthonormal_basis(_INPUTS[:24], 18)
-_AT_INPUTS = _BASIS.at(_INPUTS)
+INPUTS = np.append(np.linspace(-0.96, 0.96, 24), np.linspace(-1, 1, 100))  # training, then test
 
 
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
-    data, key = draw_degree_problem(rng, *ARGUMENTS)
+    target, data = random_target(rng, int(rng.integers(3, 12))), []
+    for x in [spread_inputs(rng, 40).round(3) for _ in range(2)]:
+        data += [x, (target(x) + rng.normal(0, 0.2, 40)).round(2)]
     labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 2)]).tolist()
-    return data | {"teams": [_team(rng, label) for label in labels]}, key | {"diagnoses": labels}
+    teams = [_team(rng, label) for label in labels]
+    key = {"true_errors": true_errors_by_degree(data[0], data[1], target, 0.2), "diagnoses": labels}
+    return dict(zip(ARGUMENTS, data, strict=True)) | {"teams": teams}, key
+
+
+@cache
+def _smoothers() -> ndarray:
+    """For each degree, the matrix from the 24 training labels to the predictions at all inputs."""
+    tables = [np.polynomial.legendre.legvander(INPUTS, degree) for degree in range(19)]
+    return np.array([table @ np.linalg.pinv(table[:24]) for table in tables])
 
 
 def _team(rng: np.random.Generator, label: str) -> list[float]:
     """σ², training error and test error of a real fit that is a clear case of the label."""
     while True:
-        y = random_target(rng, 4)(_INPUTS) / 0.3 + rng.normal(size=len(_INPUTS))  # so that σ = 1
-        losses = (_BASIS.fits(y[:24], _AT_INPUTS) - y) ** 2
+        y = random_target(rng, 4)(INPUTS) / 0.3 + rng.normal(size=len(INPUTS))  # so that σ = 1
+        losses = (_smoothers() @ y[:24] - y) ** 2
         train, test = losses[:, :24].mean(axis=1), losses[:, 24:].mean(axis=1)
         clear = {
             "underfits": (train > 4) & (test > train) & (test < 1.5 * train),
@@ -54,40 +60,63 @@ def _team(rng: np.random.Generator, label: str) -> list[float]:
             return [float(f"{units * error:.3g}") for error in (1, train[degree], test[degree])]
 
 
+def _sample(rng: np.random.Generator, n: int) -> tuple[ndarray, ndarray]:
+    x = spread_inputs(rng, n)
+    return x, cubic(x) + rng.normal(0, 0.4, n)
+
+
+def _powers(x: ndarray, degree: int) -> ndarray:
+    return np.vander(x, degree + 1, increasing=True)
+
+
 @instant
 def check_powers(function: Any, case: Case) -> None:
-    for degree in (3, 0, 6):
-        x = case.rng.uniform(-2, 2, 9)
-        right = np.vander(x, degree + 1, increasing=True)
-        mistakes = {
+    def mistakes(x: ndarray, degree: int) -> dict:
+        right, exponents = _powers(x, degree), np.arange(degree + 1)
+        return {
             "The first column, x⁰ = 1, is missing. It carries the constant.": right[:, 1:],
             "The highest power is missing. Degree d has d + 1 columns.": right[:, :-1],
             "The columns are in falling order. Start from x⁰.": right[:, ::-1],
             "Rows and columns are swapped. Give each point a row.": right.T,
+            "These are multiples of x. A power is written `**`.": x[:, None] * exponents,
+            "Your table holds whole numbers only. Make it with floats.": np.trunc(right),
         }
-        expect(call(function, x, degree), right, mistakes)
+
+    examples = [(np.array([2.0, -1.0, 0.5]), 3)]
+    examples += [(case.rng.uniform(-2, 2, n), degree) for n, degree in ((9, 6), (5, 1))]
+    Trials(function, examples).expect(_powers, mistakes)
+    Trials(function, [(np.array([2.0, 0.0, 0.5]), 0)]).expect(_powers)
 
 
 @instant
 def check_error_curves(function: Any, case: Case) -> None:
-    for top in (6, 3):
-        x = np.append(spread_inputs(case.rng, 15), spread_inputs(case.rng, 25))
-        y = cubic(x) + case.rng.normal(0, 0.4, 40)
-        train, test = (x[:15], y[:15]), (x[15:], y[15:])
-        got = parts(call(function, *train, *test, top), "training errors", "test errors")
-        right, refit = degree_sweep(*train, *test, top), degree_sweep(*test, *test, top)
-        mistakes = {
+    def train_mistakes(x: ndarray, y: ndarray, x_new: ndarray, y_new: ndarray, top: int) -> dict:
+        right = degree_sweep(x, y, x_new, y_new, top)
+        pooled = degree_sweep(np.append(x, x_new), np.append(y, y_new), x, y, top).test
+        return {
             "The two are swapped: the training errors come first.": right.test,
             "The last degree is missing. Include max_degree itself.": right.train[:-1],
             "Degree 0, the constant model, is missing.": right.train[1:],
-            "These are sums of squared errors. Take means.": 15 * right.train,
+            "These are sums of squared errors. Take means.": len(x) * right.train,
+            "These are roots of mean squared errors. Leave them squared.": right.train**0.5,
+            "The test points took part in the fits. Keep them out.": pooled,
+            "Every fit has degree max_degree. Use the loop's own.": [right.train[-1]] * (top + 1),
         }
-        expect(got[0], right.train, mistakes, "Your training error")
-        mistakes = {
+
+    def test_mistakes(x: ndarray, y: ndarray, x_new: ndarray, y_new: ndarray, top: int) -> dict:
+        right = degree_sweep(x, y, x_new, y_new, top)
+        refit = degree_sweep(x_new, y_new, x_new, y_new, top).train
+        return {
             "Your test errors are the errors on the training data.": right.train,
-            "You fitted again on the test data. Score the models you had.": refit.train,
+            "You fitted again on the test data. Score the models that you had.": refit,
+            "Divide the test losses by their own number.": right.test * len(x_new) / len(x),
         }
-        expect(got[1], right.test, mistakes, "Your test error")
+
+    sizes = ((15, 25, 6), (20, 9, 3))
+    examples = [(*_sample(case.rng, n), *_sample(case.rng, m), top) for n, m, top in sizes]
+    trials = Trials(function, examples, "training errors", "test errors")
+    trials.expect(lambda *given: degree_sweep(*given).train, train_mistakes, "training errors")
+    trials.expect(lambda *given: degree_sweep(*given).test, test_mistakes, "test errors")
 
 
 @instant
@@ -97,23 +126,33 @@ def check_diagnoses(answer: Any, case: Case) -> None:
 
 @instant
 def check_ridge_weights(function: Any, case: Case) -> None:
-    for degree, penalty in ((5, 0.3), (14, 0.02)):
-        x = np.append(case.rng.uniform(-1, 1, 10), [-1, 1])
-        y, table = cubic(x) + case.rng.normal(0, 0.4, 12), np.vander(x, degree + 1, increasing=True)
-        pulls = np.append(0.0, np.full(degree, penalty))
-        right, constant_too, squared, on_mean, ignored = (
-            np.linalg.lstsq(np.vstack([table, np.diag(p**0.5)]), np.append(y, 0 * p))[0]
-            for p in (pulls, np.full(degree + 1, penalty), pulls**2, 12 * pulls, 0 * pulls)
-        )
-        mistakes = {
-            "You penalized the constant w₀ too. Leave it free.": constant_too,
-            "Your penalty acts as λ². Extra rows get squared, so they need √λ.": squared,
-            "You added the penalty to the mean of the squared errors. Use their sum.": on_mean,
-            "These are the plain least-squares weights: the penalty has no effect.": ignored,
+    def ridge(x: ndarray, y: ndarray, degree: int, penalty: float, free: int = 1) -> ndarray:
+        pulls = penalty**0.5 * np.eye(degree + 1)[free:]
+        table = np.vstack([_powers(x, degree), pulls])
+        return np.linalg.lstsq(table, np.append(y, np.zeros(len(pulls))))[0]
+
+    def mistakes(x: ndarray, y: ndarray, degree: int, penalty: float) -> dict:
+        fit = partial(ridge, x, y, degree)
+        return {
+            "You penalized the constant w₀ too. Leave it free.": fit(penalty, free=0),
+            "Your penalty acts as λ². Extra rows get squared, so they need √λ.": fit(penalty**2),
+            "Your penalty acts as √λ. Only extra rows need the root.": fit(penalty**0.5),
+            "Your penalty acts as 2λ. The gradient's 2 is in both terms.": fit(2 * penalty),
+            "Your penalty acts as λ/2. The formula has no ½.": fit(penalty / 2),
+            "You added the penalty to the losses' mean. Use their sum.": fit(len(x) * penalty),
+            "These are the plain least-squares weights: the penalty has no effect.": fit(0),
+            "The weights are in falling order. Start from w₀.": fit(penalty)[::-1],
+            "The constant w₀ is missing. Return it first.": fit(penalty)[1:],
         }
-        expect(call(function, x, y, degree, penalty), right, mistakes, tolerance=1e-3)
+
+    examples = []
+    for n, degree, penalty in ((10, 5, 0.3), (10, 14, 0.02), (25, 2, 6.0)):
+        x = np.append(case.rng.uniform(-1, 1, n), [-1, 1])
+        examples.append((x, cubic(x) + case.rng.normal(0, 0.4, n + 2), degree, penalty))
+    Trials(function, examples).expect(ridge, mistakes, tolerance=0.01)
 
 
 @instant
 def check_choose_degree(function: Any, case: Case) -> str:
-    return mark_degree_method(function, case, *ARGUMENTS)
+    own = [case.data[name] for name in ARGUMENTS]
+    return expect_degree_rule(function, case, own, case.key and case.key["true_errors"])

@@ -1,17 +1,20 @@
 """Checks for homework 3: bias, variance and noise."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from assignments import (
     Case,
     Mistake,
+    Trials,
     call,
     close,
     expect,
     expect_labels,
+    expect_on_average,
     instant,
     number,
     numbers,
@@ -20,7 +23,6 @@ from assignments import (
     spread_inputs,
 )
 from helpers import bias_variance, cubic, fit_polynomial
-from helpers.numerics.basis import orthonormal_basis
 
 SIZES = (18, 20, 23, 26, 30)
 SHARED = {"sizes": SIZES}
@@ -31,26 +33,47 @@ REASONS = {
 }
 
 
+LEEWAY = 0.15
+
+
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 3)]).tolist()
     noise = np.exp(rng.uniform(np.log(0.1), np.log(0.6)))
-    while True:  # until the repeats are a fair sample of the noise
+    noise /= 5 if noise > 0.5 else 1  # above a half, σ² is too near the typical miss
+    while True:  # until the repeats are a fair sample, and no tempting answer is right by accident
         readings = (rng.uniform(-4, 4, (12, 1)) + rng.normal(0, noise, (12, 3))).round(2)
         pooled = readings.var(axis=1, ddof=1).mean()
-        if abs(pooled / noise**2 - 1) < 0.04:
+        if abs(pooled / noise**2 - 1) < 0.04 and not any(
+            close(wrong, noise**2, LEEWAY + 0.03) for wrong in _tempting(readings).values()
+        ):
             data = {"curves": [_curves(rng, label) for label in labels], "readings": readings}
             return data, {"remedies": labels, "noise_floor": pooled, "noise": noise}
 
 
+def _tempting(readings: ndarray) -> dict[str, float]:
+    rows = readings.var(axis=1, ddof=1)
+    pooled, spread, typical = rows.mean(), np.mean(rows**0.5), np.median(rows)
+    return {
+        "This is a training error: each row's mean was fitted to that same row.": pooled * 2 / 3,
+        "This is σ. The lowest possible squared error is σ².": pooled**0.5,
+        "This is a typical σ. The lowest possible squared error is σ².": spread,
+        "This counts the differences between settings, which a model can learn.": readings.var(),
+        "A difference of two readings holds two noises. Halve this.": 2 * pooled,
+        "This is the error of a mean of three readings, not of a new one.": pooled / 3,
+        "You averaged standard deviations, which runs low. Average variances.": spread**2,
+        "The median of the rows' variances runs low. Take their mean.": typical,
+    }
+
+
 @cache
-def _smoother(n: int, degree: int) -> tuple[np.ndarray, np.ndarray]:
+def _smoother(n: int, degree: int) -> tuple[ndarray, ndarray]:
     """n training inputs and 50 test inputs, and the matrix from labels to predictions at all."""
     x = np.concatenate([(2 * np.arange(m) + 1) / m - 1 for m in (n, 50)])
-    basis = orthonormal_basis(x[:n], degree)
-    return x, basis.values.T @ basis.at(x)
+    table = np.polynomial.legendre.legvander(x, degree)
+    return x, (table @ np.linalg.pinv(table[:n])).T
 
 
-def _curves(rng: np.random.Generator, label: str) -> np.ndarray:
+def _curves(rng: np.random.Generator, label: str) -> ndarray:
     """A real model's mean training and test error at each size, in units of σ²."""
     spare = {"more data": 10, "more capacity": -1, "neither": 0}[label]
     degree = int(rng.integers(1, 3))
@@ -66,57 +89,102 @@ def _curves(rng: np.random.Generator, label: str) -> np.ndarray:
 
 @instant
 def check_redrawn_fits(function: Any, case: Case) -> None:
-    x_train, x_test = spread_inputs(case.rng, 12), np.linspace(-0.9, 0.9, 7)
-    for degree, noise in ((2, 0.3), (4, 2.0)):
-        fits = numbers(call(function, x_train, x_test, cubic, noise, degree, 1000))
-        if fits.shape != (1000, 7):
+    for n, m, degree, noise, draws in ((12, 7, 2, 0.3, 600), (16, 10, 5, 2.5, 400)):
+        x_train, x_test = spread_inputs(case.rng, n), np.linspace(-0.85, 0.85, m)
+        target = random_target(case.rng, degree + 1)
+        result = call(function, x_train, x_test, target, noise, degree, draws)
+        fits = numbers(result, "Your result")
+        if fits.shape != (draws, m):
             raise Mistake(
-                f"For 1000 draws and 7 test inputs the shape should be (1000, 7), not {fits.shape}."
+                f"For {draws} draws and {m} test inputs the shape should be {draws, m}, "
+                f"not {fits.shape}."
             )
-        exact = bias_variance(x_train, x_test, cubic, noise, degree).variance[degree]
         if close(fits.var(axis=0).mean(), 0):
             raise Mistake("Every row is the same fit. Draw new noise for each one.")
+        if close(np.diff(fits, axis=1).var(axis=0).mean(), 0):
+            raise Mistake("Each draw shifts all its labels alike. Give each label its own noise.")
+        if np.diff(fits, axis=0).var(axis=0).mean() < fits.var(axis=0).mean() / 2:
+            raise Mistake("The noise piles up from draw to draw. Start each from the target.")
+        table = np.vander(x_test, degree + 1)
+        if np.std(fits @ table @ np.linalg.pinv(table) - fits) > 0.02 * noise:
+            raise Mistake(
+                f"Your rows are not polynomials of degree {degree}. "
+                "Check the degree, and add noise to the labels only, not to the predictions."
+            )
+        exact = bias_variance(x_train, x_test, target, noise, degree).variance[degree]
         mistakes = {
             "Your noise has standard deviation σ². It should be σ.": exact * noise**2,
+            "Your noise has standard deviation √σ. It should be σ.": exact / noise,
             "Your noise has standard deviation 1. Scale it by `noise`.": exact / noise**2,
-            "You added noise to the predictions. Only the labels get noise.": exact + noise**2,
+            "Your noise is too weak. Is it uniform? It should be normal.": exact / 3,
         }
         expect(fits.var(axis=0).mean(), exact, mistakes, "The variance of your fits", 0.2)
-        mean_fit = fit_polynomial(x_train, cubic(x_train), degree)(x_test)
+        mean_fit = fit_polynomial(x_train, target(x_train), degree)(x_test)
         if np.mean((fits.mean(axis=0) - mean_fit) ** 2) > 0.05 * exact:
             raise Mistake("Your fits centre on the wrong curve. Check the target and the degree.")
 
 
+def _bundle(rng: np.random.Generator, noise: float) -> tuple[ndarray, ndarray, float]:
+    """Fits that vary far more at some inputs than at others, as real ones do."""
+    m = int(rng.integers(40, 200))
+    truth, bias = rng.normal(0, 3, m), noise * rng.normal(0.3, 1, m)
+    spread = noise * rng.permutation(np.geomspace(0.05, 2.5, m))
+    # So many rows that the usual small-sample corrections make no difference.
+    return truth + bias + spread * rng.normal(size=(300, m)), truth, noise
+
+
+def _bias2(fits: ndarray, truth: ndarray, noise: float) -> float:
+    return np.mean((fits.mean(axis=0) - truth) ** 2)
+
+
+def _variance(fits: ndarray, truth: ndarray, noise: float) -> float:
+    return fits.var(axis=0).mean()
+
+
 @instant
 def check_decompose(function: Any, case: Case) -> None:
-    for noise in (0.3, 0.6):
-        truth, bias = case.rng.normal(0, 3, 9), case.rng.uniform(1, 2, 9) * (-1) ** np.arange(9)
-        # So many rows that the usual small-sample corrections make no difference.
-        fits = truth + bias + case.rng.normal(0, 0.7, (4000, 9))
-        got = parts(call(function, fits, truth, noise), "bias²", "variance", "expected error")
-        bias = fits.mean(axis=0) - truth
-        bias2, variance = np.mean(bias**2), fits.var(axis=0).mean()
-        mistakes = {
+    def bias_mistakes(fits: ndarray, truth: ndarray, noise: float) -> dict:
+        bias, right = fits.mean(axis=0) - truth, _bias2(fits, truth, noise)
+        variance = _variance(fits, truth, noise)
+        return {
+            "You returned a bias² for each input. Average them.": bias**2,
+            "You summed over the inputs. Average instead.": bias @ bias,
             "You returned the bias, not its square.": bias.mean(),
             "You returned the size of the bias, not its square.": abs(bias).mean(),
-            "You returned the root of bias². Leave it squared.": bias2**0.5,
+            "You returned the root of bias². Leave it squared.": right**0.5,
             "You averaged the bias before squaring, so opposite signs cancel.": bias.mean() ** 2,
-            "σ² is counted in your bias. It is a term of its own.": bias2 + noise**2,
-            "The variance is counted in your bias. Average the fits first.": bias2 + variance,
+            "You averaged the bias's size and then squared. Square first.": abs(bias).mean() ** 2,
+            "σ² is counted in your bias. It is a term of its own.": right + noise**2,
+            "The variance is counted in your bias. Average the fits first.": right + variance,
+            "The first two are swapped: bias² comes first.": variance,
         }
-        expect(got[0], bias2, mistakes, "Your bias²", 0.002)
-        mistakes = {
-            "Your variance is about the truth. Measure it about the mean fit.": bias2 + variance,
+
+    def variance_mistakes(fits: ndarray, truth: ndarray, noise: float) -> dict:
+        spread, about_truth = fits.std(axis=0).mean(), np.mean((fits - truth) ** 2)
+        return {
+            "Your variance is about the truth. Measure it about the mean fit.": about_truth,
             "Your variance runs across inputs. Take it across fits.": fits.var(axis=1).mean(),
             "Your variance mixes all inputs. Take it at each one, then average.": fits.var(),
-            "You returned a standard deviation, not a variance.": fits.std(axis=0).mean(),
+            "You returned a standard deviation, not a variance.": spread,
+            "You averaged standard deviations and then squared. Average variances.": spread**2,
         }
-        expect(got[1], variance, mistakes, "Your variance", 0.002)
+
+    def total(noise: float) -> tuple[Any, float, dict]:
+        fits, truth, _ = _bundle(case.rng, noise)
+        miss = np.mean((fits - truth) ** 2)
         mistakes = {
-            "The noise is missing from your expected error.": bias2 + variance,
-            "You added σ to the expected error. The noise term is σ².": bias2 + variance + noise,
+            "The noise is missing from your expected error.": miss,
+            "You added σ to the expected error. The noise term is σ².": miss + noise,
+            "The noise is counted twice in your expected error.": miss + 2 * noise**2,
         }
-        expect(got[2], bias2 + variance + noise**2, mistakes, "Your expected error", 0.002)
+        return parts(call(function, fits, truth, noise), *names)[2], miss + noise**2, mistakes
+
+    names = "bias²", "variance", "expected error"
+    trials = Trials(function, [_bundle(case.rng, noise) for noise in (0.3, 2.0)], *names)
+    trials.expect(_bias2, bias_mistakes, "bias²", tolerance=0.02)
+    trials.expect(_variance, variance_mistakes, "variance", tolerance=0.02)
+    for noise in (0.3, 2.0):  # on average, since the error may be measured on fresh labels
+        expect_on_average(partial(total, noise), "Your expected error", tolerance=0.15)
 
 
 @instant
@@ -126,28 +194,43 @@ def check_remedies(answer: Any, case: Case) -> None:
 
 @instant
 def check_noise_floor(answer: Any, case: Case) -> str:
-    answer, noise, readings = number(answer), case.secret("noise"), np.array(case.data["readings"])
-    remark = f"The true σ² is {noise**2:.3g}."
-    if close(answer, noise**2, 0.15):
-        return remark
-    if close(answer, readings.var(axis=1).mean(), 0.1):
-        raise Mistake("This is a training error: each row's mean was fitted to that same row.")
-    if close(answer, noise, 0.2):
-        raise Mistake("This is σ. The lowest possible squared error is σ².")
-    if close(answer, readings.var(), 0.1):
-        raise Mistake("This counts the differences between settings, which a model can learn.")
-    raise Mistake(f"{answer:.3g} is more than 15% away. {remark}")
+    answer, floor = number(answer), case.secret("noise") ** 2
+    if close(answer, floor, LEEWAY):
+        return f"The true σ² is {floor:.3g}."
+    distances = {
+        message: abs(answer / wrong - 1)
+        for message, wrong in _tempting(case.data["readings"]).items()
+    }
+    if min(distances.values()) < 0.03:
+        raise Mistake(min(distances, key=distances.__getitem__))
+    raise Mistake(
+        f"{answer:.3g} is more than 15% too {'high' if answer > floor else 'low'}. "
+        "Estimate the noise's variance within each row, and use all twelve rows."
+    )
 
 
 @instant
 def check_exact_variance(function: Any, case: Case) -> None:
-    for degree, noise in ((3, 0.3), (5, 2.0)):
-        x_train, x_test = spread_inputs(case.rng, 12), case.rng.uniform(-1.3, 1.3, 40)
-        right = bias_variance(x_train, x_test, cubic, noise, degree).variance[degree]
-        mistakes = {
+    def exact(x_train: ndarray, x_test: ndarray, noise: float, degree: int) -> float:
+        return bias_variance(x_train, x_test, cubic, noise, degree).variance[degree]
+
+    def mistakes(x_train: ndarray, x_test: ndarray, noise: float, degree: int) -> dict:
+        right, n, m = exact(x_train, x_test, noise, degree), len(x_train), len(x_test)
+        lower = exact(x_train, x_test, noise, degree - 1)
+        return {
             "You scaled by σ. A variance scales by σ².": right / noise,
-            "This is the sum over the test inputs. Take the mean.": right * 40,
+            "The noise's size is missing. A variance scales by σ².": right / noise**2,
+            "This is the sum over the test inputs. Take the mean.": right * m,
+            "You averaged each row's squared weights. Add them up.": right / n,
+            "You summed down the columns of S. A prediction's weights are a row.": right * m / n,
+            "You summed each row's weights and then squared. Square first.": noise**2,
             "σ² is counted in your variance. It is a term of its own.": right + noise**2,
-            "This is the variance at the training inputs.": noise**2 * (degree + 1) / 12,
+            "This is the variance at the training inputs.": noise**2 * (degree + 1) / n,
+            "Your tables lack the highest power. Degree d has d + 1 columns.": lower,
         }
-        expect(call(function, x_train, x_test, noise, degree), right, mistakes)
+
+    examples = [
+        (spread_inputs(case.rng, n), case.rng.uniform(-1.3, 1.3, m), noise, degree)
+        for n, m, noise, degree in ((12, 40, 0.3, 3), (20, 15, 2.0, 5))
+    ]
+    Trials(function, examples).expect(exact, mistakes)

@@ -1,116 +1,183 @@
 """Checks for homework 4: validation and cross-validation."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from assignments import (
     Case,
     Mistake,
+    Trials,
     call,
     close,
-    expect,
+    expect_degree_rule,
     instant,
     number,
     numbers,
     random_target,
     spread_inputs,
+    true_errors_by_degree,
 )
-from assignments.format_1.method import (
-    draw_degree_problem,
-    mark_degree_method,
-)
-from helpers import cubic, fit_polynomial
-from helpers.numerics.basis import orthonormal_basis
+from helpers import cubic, degree_sweep, fit_polynomial
 
 
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
-    data, key = draw_degree_problem(rng, "x", "y")
+    target, x = random_target(rng, int(rng.integers(3, 12))), spread_inputs(rng, 40).round(3)
+    y = (target(x) + rng.normal(0, 0.2, 40)).round(2)
+    valid, test = _scores(rng)
+    data = {"x": x, "y": y, "validation_errors": valid, "test_errors": test}
+    errors = true_errors_by_degree(x, y, target, 0.2)
+    return data, {"true_errors": errors, "reported_error": test[valid.argmin()]}
+
+
+def _scores(rng: np.random.Generator) -> tuple[ndarray, ndarray]:
     target, noise = random_target(rng, int(rng.integers(2, 6))), rng.uniform(0.3, 1.5)
-    while True:  # until the tempting reports all differ from the honest one
+    while True:  # until the honest report differs from every other entry, and the tempting most
         x = np.append(spread_inputs(rng, 16), rng.uniform(-1, 1, 20))
         y = target(x) + rng.normal(0, noise, 36)
-        basis = orthonormal_basis(x[:16], 9)
-        losses = (basis.fits(y[:16], basis.at(x[16:])) - y[16:]) ** 2
-        valid, test = losses[:, :10].mean(axis=1).round(3), losses[:, 10:].mean(axis=1).round(3)
+        valid, test = (
+            degree_sweep(x[:16], y[:16], x[held], y[held], 9).test.round(3)
+            for held in (slice(16, 26), slice(26, 36))
+        )
         honest = test[valid.argmin()]
         distinct = abs(valid.min() / test.min() - 1) > 0.1 and np.sum(valid == valid.min()) == 1
-        if distinct and honest > 1.1 * max(valid.min(), test.min()):
-            tables = {"validation_errors": valid, "test_errors": test}
-            return data | tables, key | {"reported_error": honest}
+        alone = np.isin([*valid, *test], [honest, honest.round(2)]).sum() == 1
+        if distinct and alone and honest > 1.1 * max(valid.min(), test.min()):
+            return valid, test
 
 
 @instant
 def check_reported_error(answer: Any, case: Case) -> None:
-    answer = number(answer)
-    if close(answer, case.secret("reported_error"), 0.03):
+    answer, valid, test = number(answer), case.data["validation_errors"], case.data["test_errors"]
+    table = np.append(valid, test)
+    distances = abs(table - answer)
+    if distances.min() > 0.0051:  # which admits an entry that is rounded to two decimals
+        raise Mistake(f"{answer:g} is not among the table's errors. Give one, to three decimals.")
+    honest = case.secret("reported_error")
+    if abs(answer - honest) <= 0.0051 and (distances.min() > 1e-9 or close(answer, honest)):
         return
-    if close(answer, min(case.data["validation_errors"]), 0.03):
+    entry = table[distances.argmin()]
+    if entry == valid.min():
         raise Mistake(
             "This is the winner's validation error. It won partly by luck, so it flatters."
         )
-    if close(answer, min(case.data["test_errors"]), 0.03):
+    if entry == test.min():
         raise Mistake("This is the lowest test error, so the test set chose your model.")
-    raise Mistake("This is not the test error of the degree that the validation set chooses.")
+    raise Mistake("This is not the test error of the degree that has the lowest validation error.")
 
 
 @instant
 def check_make_folds(function: Any, case: Case) -> None:
-    for n, k in ((60, 5), (47, 10), (6, 6)):
+    for n, k in ((120, 5), (47, 10), (200, 2), (6, 6)):
         result = call(function, n, k, case.rng)
         if not np.iterable(result):
             raise Mistake("Return a list of folds, each an array of indices.")
-        folds = [numbers(fold, "A fold") for fold in result]
+        given = list(result)
+        folds = [numbers(fold, "A fold") for fold in given]
         if len(folds) != k or any(fold.ndim != 1 for fold in folds):
             raise Mistake(f"For k = {k}, return {k} folds, each a flat array of indices.")
+        if any(np.asarray(fold).dtype.kind not in "iu" for fold in given if len(fold)):
+            raise Mistake("A fold should list indices as integers, not as floats, True or False.")
         indices, sizes = np.concatenate(folds), [len(fold) for fold in folds]
         if not np.isin(indices, np.arange(n)).all():
-            raise Mistake(f"For n = {n}, the indices should be whole numbers from 0 to {n - 1}.")
+            raise Mistake(f"For n = {n}, the indices should run from 0 to {n - 1}.")
         if len(set(indices)) < len(indices):
             raise Mistake("These folds overlap. Each point belongs to exactly one.")
         if len(indices) < n:
             raise Mistake(f"With n = {n} and k = {k}, {n - len(indices)} points are in no fold.")
         if max(sizes) - min(sizes) > 1:
             raise Mistake(f"The folds' sizes are {sizes}. They should differ by one at most.")
-        if k < n and all(len(set(np.diff(np.sort(fold)))) == 1 for fold in folds):
-            raise Mistake("These folds were not shuffled, so they follow the order of the data.")
+        homes = np.repeat(np.arange(k), sizes)[indices.argsort()]
+        if k < n and any(np.mean(homes[step:] == homes[:-step]) > 0.8 for step in (1, k)):
+            raise Mistake("These folds follow the order of the data. Shuffle before you deal.")
 
 
 @instant
 def check_cross_validation_error(function: Any, case: Case) -> None:
-    for degree, k in ((2, 4), (4, 6)):
-        x = spread_inputs(case.rng, 24)
-        y, folds = cubic(x) + case.rng.normal(0, 0.4, 24), np.split(case.rng.permutation(24), k)
-        held_out, seen = [], []
-        for fold in folds:
-            model = fit_polynomial(np.delete(x, fold), np.delete(y, fold), degree)
-            losses = (model(x) - y) ** 2
-            held_out.append(losses[fold].mean())
-            seen.append(np.delete(losses, fold).mean())
-        leaked = np.mean((fit_polynomial(x, y, degree)(x) - y) ** 2)
-        mistakes = {
+    def losses(x: ndarray, y: ndarray, degree: int, rows: ndarray) -> ndarray:
+        return (fit_polynomial(x[rows], y[rows], degree)(x) - y) ** 2
+
+    def scores(x: ndarray, y: ndarray, degree: int, folds: list) -> list[float]:
+        return [losses(x, y, degree, np.setdiff1d(range(len(x)), f))[f].mean() for f in folds]
+
+    def mistakes(x: ndarray, y: ndarray, degree: int, folds: list) -> dict:
+        held, rows = np.array(scores(x, y, degree, folds)), np.arange(len(x))
+        rests = [np.setdiff1d(rows, fold) for fold in folds]
+        leaked = np.mean([losses(x, y, degree, rows)[fold].mean() for fold in folds])
+        seen = np.mean([losses(x, y, degree, rest)[rest].mean() for rest in rests])
+        inside = [losses(x, y, degree, fold) for fold in folds]
+        swapped = np.mean([each[rest].mean() for each, rest in zip(inside, rests, strict=True)])
+        in_order = np.mean(scores(x, y, degree, np.array_split(rows, len(folds))))
+        return {
             "This is the error on the training data: each fold took part in its own fit.": leaked,
-            "You scored each fit on the points it was trained on. Score the fold.": np.mean(seen),
-            "This is the sum of the folds' errors. Take their mean.": sum(held_out),
-            "This is the last fold's error alone. Average over all of them.": held_out[-1],
+            "You scored each fit on the points it was trained on. Score the fold.": seen,
+            "You fitted to the fold and scored the rest. Do it the other way round.": swapped,
+            "You cut folds of your own. Use those that are given.": in_order,
+            "You returned one error for each fold. Take their mean.": held,
+            "This is the sum of the folds' errors. Take their mean.": held.sum(),
+            "This is the first fold's error alone. Is `return` inside the loop?": held[0],
+            "This is the last fold's error alone. Average over all of them.": held[-1],
+            "You averaged roots of the folds' errors. Leave them squared.": np.mean(held**0.5),
         }
-        expect(call(function, x, y, degree, folds), np.mean(held_out), mistakes)
+
+    def example(n: int, degree: int, k: int) -> tuple:
+        x = spread_inputs(case.rng, n)
+        folds = np.array_split(case.rng.permutation(n), k)
+        return x, cubic(x) + case.rng.normal(0, 0.4, n), degree, folds
+
+    trials = Trials(function, [example(24, 2, 4), example(36, 4, 6)])
+    trials.expect(lambda *given: np.mean(scores(*given)), mistakes)
+    # Where the folds differ in size, it is just as sound to weigh every point alike.
+    uneven = example(23, 1, 5)
+    trials, sizes = Trials(function, [uneven]), [len(fold) for fold in uneven[3]]
+    try:
+        trials.expect(lambda *given: np.average(scores(*given), weights=sizes))
+    except Mistake:
+        trials.expect(lambda *given: np.mean(scores(*given)))
 
 
 @instant
 def check_simplest_good_degree(function: Any, case: Case) -> None:
-    for poor in case.rng.permutation(4):
-        scale = case.rng.uniform(0.1, 10)
-        mean = scale * np.array([9.0] * poor + [1.5, 1.15, 1.1, 1.0, 1.05, 3.0])
-        error = scale * np.array([1.0] * poor + [0.6, 0.1, 0.1, 0.2, 0.1, 0.9])
-        mistakes = {
-            "This is the degree with the lowest mean. A simpler one is nearly as good.": poor + 3,
-            "This is the highest degree under the bar. Take the lowest.": poor + 4,
-            "You used each degree's own standard error. Use the best degree's.": poor,
+    def lowest_under(mean: ndarray, error: ndarray, margin: Any = None) -> int:
+        margin = error[mean.argmin()] if margin is None else margin
+        return int(np.argmax(mean <= mean.min() + margin))
+
+    def mistakes(mean: ndarray, error: ndarray) -> dict:
+        best, under = mean.argmin(), partial(lowest_under, mean, error)
+        bar = mean[best] + error[best]
+        passing, failing = np.flatnonzero(mean <= bar), np.flatnonzero(mean[:best] > bar)
+        walked = max(failing, default=-1) + 1
+        return {
+            "This is the degree with the lowest mean. A simpler one may be nearly as good.": best,
+            "This is the highest degree under the bar. Take the lowest.": passing[-1],
+            "This is a score. Return its degree, which is its position.": mean[passing[0]],
+            "You are one too high. Position 0 is degree 0.": passing[0] + 1,
+            "You used each degree's own standard error. Use the best degree's.": under(error),
+            "Your bar is two standard errors high. The rule has one.": under(2 * error[best]),
+            "You averaged the standard errors. Use the best degree's.": under(error.mean()),
+            "You used the smallest standard error. Use the best degree's.": under(error.min()),
+            "A score exactly at the bar passes too. Use <=.": np.argmax(mean < bar),
+            "You stopped at a degree over the bar. A lower one may be under it.": walked,
         }
-        expect(call(function, mean, error), poor + 1, mistakes, "Your degree")
+
+    tables = [
+        ([9, 3, 2.5, 2, 4], [1, 0.25, 0.25, 0.75, 2]),
+        ([5, 3, 2, 2.25], [1, 0.5, 1, 0.5]),  # exactly at the bar
+        ([1, 2, 3], [0.5, 0.5, 0.5]),
+        ([8, 6, 4, 1], [4, 6, 4, 0.5]),
+        ([7, 2.5, 5, 2, 3], [1, 0.25, 1, 1, 1]),
+    ]
+    examples = [(np.array(mean, float), np.array(error, float)) for mean, error in tables]
+    for _ in range(80):
+        size, units = case.rng.integers(5, 12), 10 ** case.rng.uniform(-2, 2)
+        mean = case.rng.uniform(1, 2, size) + np.linspace(2, 0, size) ** 2
+        examples.append((units * mean, units * 10 ** case.rng.uniform(-1.2, 0.3, size)))
+    Trials(function, examples).expect(lowest_under, mistakes)
 
 
 @instant
 def check_choose_degree(function: Any, case: Case) -> str:
-    return mark_degree_method(function, case, "x", "y")
+    own = [case.data["x"], case.data["y"]]
+    return expect_degree_rule(function, case, own, case.key and case.key["true_errors"])

@@ -1,21 +1,22 @@
 """Checks for homework 5: minimum-norm fits, the peak and its cure."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from assignments import (
     Case,
     Mistake,
+    Trials,
     call,
-    close,
-    expect,
     expect_labels,
     instant,
     number,
     numbers,
+    success_rate,
 )
-from assignments.format_1.method import shortfall
 
 WIDTHS = np.arange(4, 101, 4)
 POINTS, FEATURES = 60, 50
@@ -23,7 +24,8 @@ PENALTIES = np.logspace(-3, 4, 29)
 # For each kind of problem: σ, how near the best R is good, and the pass mark.
 PROBLEMS = {"clean": (0.05, 2.0, 0.55), "noisy": (1.5, 1.25, 0.55)}
 # Everyone has the same features. RandomState's stream is the same in every NumPy.
-SHARED = {"widths": WIDTHS, "features": np.random.RandomState(5).normal(size=(POINTS, FEATURES))}
+OWN_FEATURES = np.random.RandomState(5).normal(size=(POINTS, FEATURES)).round(2)
+SHARED = {"widths": WIDTHS, "features": OWN_FEATURES}
 REASONS = {
     "falls": "it is near the peak now, and more data moves the peak away to the right",
     "rises": "doubling its data moves the peak to twice as many features, which is where it is",
@@ -39,79 +41,113 @@ def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     ]
     noises, noise = rng.uniform(0.2, 0.6, 6), rng.uniform(0.2, 0.8)
     curves = [_expected_error(n, WIDTHS, s).round(2) for n, s in zip(sizes, noises, strict=True)]
-    weights, y = _labels(rng, SHARED["features"], noise)
+    weights, y = _labels(rng, OWN_FEATURES, noise)
     data = {"curves": curves, "used": used, "y": y.round(2)}
     return data, {"forecasts": labels, "weights": weights, "noise": noise, "sizes": sizes}
 
 
-def _expected_error(n: int, p: np.ndarray, noise: float) -> np.ndarray:
+def _expected_error(n: int, p: ndarray, noise: float) -> ndarray:
     """R with p of 100 equally useful Gaussian features (Belkin, Hsu and Xu), for |p − n| ≥ 2."""
     unexplained = 1 - p / 100 + noise**2
     unseen = p / 100 * np.maximum(1 - n / p, 0)
     return unseen + unexplained * (1 + np.minimum(n, p) / (abs(p - n) - 1))
 
 
-def _labels(
-    rng: np.random.Generator, features: np.ndarray, noise: float
-) -> tuple[np.ndarray, np.ndarray]:
+def _labels(rng: np.random.Generator, features: ndarray, noise: float) -> tuple[ndarray, ndarray]:
     weights = rng.normal(size=FEATURES) / FEATURES**0.5
     return weights, features @ weights + rng.normal(0, noise, POINTS)
 
 
+def _well_spread(rng: np.random.Generator, n: int, p: int, size: float) -> ndarray:
+    """Features with no tiny singular value, on which every sound formula keeps its digits."""
+    u, values, vt = np.linalg.svd(rng.normal(size=(n, p)), full_matrices=False)
+    return size * (u * (values + 1)) @ vt
+
+
 @instant
 def check_minimum_norm_fit(function: Any, case: Case) -> None:
-    for n, p in ((12, 5), (8, 20), (6, 6)):
-        features, y = case.rng.normal(size=(n, p)), case.rng.normal(size=n)
-        right = np.linalg.pinv(features) @ y
+    def solution(features: ndarray, y: ndarray) -> ndarray:
+        return np.linalg.pinv(features) @ y
+
+    def mistakes(features: ndarray, y: ndarray) -> dict:
+        padded = np.column_stack([np.ones(len(y)), features])
+        return {
+            "These are predictions. Return the weights.": features @ solution(features, y),
+            "You added a constant. This model has one weight for each column.": solution(padded, y),
+        }
+
+    for n, p, size in ((12, 5, 1), (8, 20, 1), (6, 6, 10), (3, 7, 0.05), (9, 4, 0.05)):
+        features, y = _well_spread(case.rng, n, p, size), case.rng.normal(size=n)
+        trials, right = Trials(function, [(features, y)]), solution(features, y)
         try:
-            weights = numbers(call(function, features, y))
-        except Mistake as mistake:
-            raise Mistake(f"With {n} points and {p} features: {mistake}") from None
-        if weights.shape == (p,) and not close(weights, right):
-            if p < n:
+            trials.expect(solution, mistakes, tolerance=0.002)
+        except Mistake:
+            weights = numbers(call(function, features, y), "Your result")
+            if weights.shape != right.shape:
+                raise
+            where = f"With {n} points and {p} features"
+            if np.linalg.norm(features @ (weights - right)) > 1e-6 * np.linalg.norm(y):
+                aim = "pass through every point" if p >= n else "have the least squared error"
                 raise Mistake(
-                    "With fewer features than points, these are not the least-squares weights."
-                )
-            if not close(features @ weights, y):
-                raise Mistake("With enough features the fit should pass through every point.")
+                    f"{where}, your fit does not {aim}. Use no penalty and no constant, and "
+                    "remember that XᵀX has no inverse when p > n, nor XXᵀ when p < n."
+                ) from None
             raise Mistake(
-                f"These weights fit every point, but their norm is {np.linalg.norm(weights):.3g}, "
-                f"and the smallest is {np.linalg.norm(right):.3g}."
-            )
-        expect(weights, right, {"These are predictions. Return the weights.": features @ right})
+                f"{where}, your weights fit every point, but smaller ones do too. Yours have a "
+                f"part of length {np.linalg.norm(weights - right):.2g} that changes no prediction. "
+                "The smallest fit is a combination of the rows of X."
+            ) from None
 
 
 @instant
 def check_descent_curve(function: Any, case: Case) -> None:
-    for n, total in ((6, 14), (9, 12)):
-        features = case.rng.normal(size=(n + 20, total))
-        y = features.mean(axis=1) + case.rng.normal(0, 0.3, n + 20)
-        widths, full = range(1, total + 1), np.linalg.pinv(features[:n]) @ y[:n]
-        fits = np.array(
-            [features[:, :p] @ np.linalg.pinv(features[:n, :p]) @ y[:n] for p in widths]
-        )
-        cut = np.array([features[:, :p] @ full[:p] for p in widths])
-        train, test = np.mean((fits - y)[:, :n] ** 2, 1), np.mean((fits - y)[:, n:] ** 2, 1)
-        mistakes = {
-            "This is the error on the training data.": train,
-            "The last fit, with all the features, is missing.": test[:-1],
-            "You cut one fit short. Fit again for each p.": np.mean((cut - y)[:, n:] ** 2, 1),
+    def curve(train: ndarray, y_train: ndarray, test: ndarray, y_test: ndarray) -> ndarray:
+        widths = range(1, train.shape[1] + 1)
+        fits = [test[:, :p] @ np.linalg.pinv(train[:, :p]) @ y_train for p in widths]
+        return np.mean((np.array(fits) - y_test) ** 2, axis=1)
+
+    def mistakes(train: ndarray, y_train: ndarray, test: ndarray, y_test: ndarray) -> dict:
+        right, seen = curve(train, y_train, test, y_test), curve(train, y_train, train, y_train)
+        refit = curve(test, y_test, test, y_test)
+        cut = np.cumsum(test * (np.linalg.pinv(train) @ y_train), axis=1).T - y_test
+        no_features = np.append(np.mean(y_test**2), right[:-1])
+        return {
+            "This is the error on the training data.": seen,
+            "You fitted to the test points. Fit to the training points.": refit,
+            "The last fit, with all the features, is missing.": right[:-1],
+            "Your p starts at 0. It should run from 1 to the number of columns.": no_features,
+            "Your p stops at the number of rows. Go on to the last column.": right[: len(train)],
+            "You cut one fit short. Fit again for each p.": np.mean(cut**2, axis=1),
+            "These are roots of mean squared errors. Leave them squared.": right**0.5,
+            "These are sums of squared errors. Take means.": right * len(test),
         }
-        expect(call(function, features[:n], y[:n], features[n:], y[n:]), test, mistakes)
+
+    examples = []
+    for n, m, total in ((6, 20, 14), (9, 25, 12)):
+        features = case.rng.normal(size=(n + m, total))
+        features[:n, :n] = _well_spread(case.rng, n, n, 1)
+        y = features.mean(axis=1) + case.rng.normal(0, 0.3, n + m)
+        examples.append((features[:n], y[:n], features[n:], y[n:]))
+    Trials(function, examples).expect(curve, mistakes, tolerance=0.002)
 
 
 @instant
 def check_noise_gain(function: Any, case: Case) -> None:
-    for shape in ((12, 5), (6, 9)):
-        features = case.rng.normal(size=shape)
+    def mistakes(features: ndarray) -> dict:
         values = np.linalg.svd(features, compute_uv=False)
-        mistakes = {
+        return {
             "You summed 1/s. The squared norm needs 1/s².": np.sum(1 / values),
+            "You summed 1/s and then squared. Square first.": np.sum(1 / values) ** 2,
             "You summed s². The fit divides by each singular value.": np.sum(values**2),
+            "You summed s² and then divided. Divide by each one.": 1 / np.sum(values**2),
+            "You averaged over the singular values. Add their shares.": np.mean(values**-2),
             "This is the smallest singular value's share alone. Add the rest.": values[-1] ** -2,
             "This is a norm. Leave it squared.": np.sum(values**-2) ** 0.5,
         }
-        expect(call(function, features), np.sum(values**-2), mistakes)
+
+    examples = [(np.array([[2.0, 0.0], [0.0, 0.5], [0.0, 0.0]]),)]
+    examples += [(case.rng.normal(size=shape),) for shape in ((12, 5), (6, 9))]
+    Trials(function, examples).expect(lambda x: np.sum(np.linalg.pinv(x) ** 2), mistakes)
 
 
 @instant
@@ -120,25 +156,31 @@ def check_forecasts(answer: Any, case: Case) -> None:
 
 
 def _true_errors(
-    features: np.ndarray, y: np.ndarray, truth: np.ndarray, noise: float, penalty: float
-) -> np.ndarray:
+    features: ndarray, y: ndarray, truth: ndarray, noise: float, penalty: float
+) -> ndarray:
     """R of the ridge fit with this penalty, then with each of PENALTIES."""
-    ridges = np.append(penalty, PENALTIES)[:, None, None] * np.eye(FEATURES)
-    weights = np.linalg.solve(features.T @ features + ridges, y @ features)
+    u, values, vt = np.linalg.svd(features, full_matrices=False)
+    weights = (values * (y @ u) / (values**2 + np.append(penalty, PENALTIES)[:, None])) @ vt
     return np.sum((weights - truth) ** 2, axis=1) + noise**2
 
 
 @instant
 def check_choose_penalty(function: Any, case: Case) -> str:
-    choices = []
-
-    def choose(features: np.ndarray, y: np.ndarray) -> float:
-        choices.append(number(call(function, features, y), "The penalty"))
-        if choices[-1] < 0:
+    def choose(features: ndarray, y: ndarray) -> float:
+        penalty = number(call(function, features, y), "The penalty")
+        if penalty < 0:
             raise Mistake("A penalty cannot be negative. Did you return its logarithm?")
-        return choices[-1]
+        return penalty
 
-    sample = np.array(SHARED["features"]), np.array(case.data["y"])
+    def trial(noise: float, slack: float) -> bool:
+        features = case.rng.normal(size=(POINTS, FEATURES))
+        truth, y = _labels(case.rng, features, noise)
+        chosen.append(choose(features, y * 10 ** case.rng.uniform(-2, 2)))  # λ has no units of y
+        errors = _true_errors(features, y, truth, noise, chosen[-1])
+        best.append(PENALTIES[errors[1:].argmin()])
+        return errors[0] <= slack * errors.min()
+
+    sample = case.data["features"], case.data["y"]
     own = choose(*sample)
     remark = f"On your own sample you chose a penalty of {own:.3g}."
     if case.key:
@@ -147,18 +189,18 @@ def check_choose_penalty(function: Any, case: Case) -> str:
             f" Its true error is {errors[0]:.3g}, and the best penalty's is {errors.min():.3g}. "
             "One sample's luck does not affect your mark."
         )
-    for kind, (noise, slack, pass_mark) in PROBLEMS.items():
-
-        def trial(noise: float = noise) -> float:
-            features = case.rng.normal(size=(POINTS, FEATURES))
-            truth, y = _labels(case.rng, features, noise)
-            errors = _true_errors(features, y, truth, noise, choose(features, y))
-            return errors[0] / errors.min()
-
-        if record := shortfall(trial, slack, pass_mark):
-            habit = f"You chose {own:g} whatever the data. " * (len(set(choices)) == 1)
-            habit += "The training error always favours the smallest penalty. " * (
-                max(choices) < 0.02
+    for kind, (noise, slack, needed) in PROBLEMS.items():
+        chosen: list[float] = []
+        best: list[float] = []
+        rate = success_rate(partial(trial, noise, slack), needed)
+        if rate < needed:
+            habit = f"You chose {own:g} whatever the data. " * (set(chosen) == {own})
+            if max(chosen) < 0.02:
+                habit += "The training error always favours the smallest penalty. "
+            raise Mistake(
+                f"{habit}On {kind} problems your penalty was typically {np.median(chosen):.2g}, "
+                f"where the best was about {np.median(best):.2g}. Its true error was under "
+                f"{slack:g} times the best in {rate:.0%} of them, and {needed:.0%} are needed. "
+                f"Score penalties from 0.001 to 10,000 on held-out points.\n  {remark}"
             )
-            raise Mistake(f"{habit}On {kind} problems, {record}.\n  {remark}")
     return remark

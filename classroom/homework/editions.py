@@ -64,7 +64,7 @@ def practice(assignment: str) -> NotebookNode:
             cell.source = _folded("Mark it yourself", f"> {solved[question]}\n\n{cell.source}")
         elif cell.id == "setup":
             cell.source = cell.source.replace('"checks.py"', f'"{assignment}"')
-        cell.metadata = {}
+        cell.metadata = {"tags": ["worked-solution"]} if tagged(cell, "worked", "rubric") else {}
     at = [cell.id for cell in notebook.cells].index("setup")
     notebook.cells.insert(at, _frame("practice-intro"))
     return notebook

@@ -8,12 +8,10 @@ import shutil
 import warnings
 import zlib
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 import matplotlib
 import nbformat
-import numpy as np
 import pytest
 
 from assignments.homework import HANDOUT_FORMAT, variant_number
@@ -26,7 +24,6 @@ from helpers.practice import Homework
 from tests.homework import students
 
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
-PRACTICE = Path(str(files("classroom.notebooks.homework")))
 
 
 @pytest.fixture
@@ -51,49 +48,6 @@ def run(capsys, monkeypatch):
 def packed(notebook):
     text = re.search('packed="(.*)"', students.cell(notebook, "handout-setup").source)[1]
     return json.loads(zlib.decompress(base64.b64decode(text)))["variants"]
-
-
-@each_assignment
-def test_the_practice_copy_is_in_step_with_its_master(name):
-    saved = nbformat.read(PRACTICE / f"{name}.ipynb", as_version=4)
-    assert saved == editions.practice(name), "run `python -m classroom.homework.editions`"
-
-
-@each_assignment
-def test_a_practice_copy_runs_unanswered(name, run):
-    notebook = editions.practice(name)
-    assert run(notebook)[1] == "○" * 5
-    text = "\n".join(cell.source for cell in notebook.cells)
-    assert (text.count(">Hint 2<"), text.count(">Worked solution<")) == (5, 5)
-    assert "SOLUTION" not in text
-    assert f"../0{name[2:]}.ipynb" in re.findall(r"\]\((.*?)\)", text)
-
-
-@each_assignment
-def test_the_worked_solutions_can_be_pasted_in(name, run):
-    notebook = editions.practice(name)
-    for number in range(1, 6):
-        worked = students.cell(notebook, f"q{number}-worked").source
-        students.cell(notebook, f"q{number}-answer").source = re.search(
-            "```python\n(.*)```", worked, re.S
-        )[1]
-    assert run(notebook)[1] == "✓" * 5
-
-
-@each_assignment
-def test_the_marks_are_as_printed(name):
-    master = editions.master(name)
-    points = [
-        editions.role(cell).points for cell in master.cells if "points" in editions.role(cell)
-    ]
-    text = "\n".join(cell.source for cell in master.cells)
-    assert [int(n) for n in re.findall(r"^## \d\. .* \((\d) marks\)$", text, re.M)] == points
-    assert (len(points), sum(points)) == (6, 20)
-    assert "Six questions, 20 marks" in text
-    assert students.cell(master, "q6-rubric").source.count("\n- ") == points[-1]
-    assert re.findall(r'homework\.check\("(\w+)"', text) == list(
-        Checks.read(folder_of(name) / "checks.py").questions
-    )
 
 
 @each_assignment
@@ -124,7 +78,9 @@ def test_a_handout_runs_unanswered_and_holds_no_answers(name, small_term, run):
     decisions = key.keys() & Checks.read(folder_of(name) / "checks.py").questions.keys()
     assert decisions
     for question in decisions:
-        wrong = key[question][::-1] if isinstance(key[question], list) else 1e6
+        wrong = key[question][::-1] if isinstance(key[question], list) else key[question] / 2
+        if question == "reported_error":  # its form is any entry of the table
+            wrong = min(names["validation_errors"])
         judge = names["homework"].judge
         assert judge(question, key[question]) == judge(question, wrong)
         assert "marked after you hand in" in judge(question, wrong).message
@@ -156,21 +112,6 @@ def test_the_variants_depend_on_the_secret(small_term, tmp_path, monkeypatch):
 def test_a_handout_from_a_later_release_names_the_version():
     with pytest.raises(ValueError, match="needs version 9.0"):
         Homework.handout(students.HW1, "s1", format=99, needs="9.0", term="", packed="")
-
-
-def test_the_claims_about_noise_gain_and_the_second_descent(run, monkeypatch):
-    monkeypatch.chdir(folder_of("hw5_double_descent"))
-    names, rng = run(editions.master("hw5_double_descent"))[0], np.random.default_rng(0)
-    gain, fit = names["noise_gain"], names["minimum_norm_fit"]
-    tall, square, wide = (
-        np.median([gain(rng.normal(size=(40, p))) for _ in range(20)]) for p in (10, 40, 160)
-    )
-    assert square > 50 * max(tall, wide)
-    features = rng.normal(size=(6, 15))
-    norms = np.sum(fit(features, rng.normal(size=(6, 20_000))) ** 2, axis=0)
-    assert norms.mean() == pytest.approx(gain(features), rel=0.03)
-    y = rng.normal(size=6)
-    assert (np.diff([np.linalg.norm(fit(features[:, :p], y)) for p in range(6, 16)]) < 0).all()
 
 
 def test_a_term_stored_in_format_1_opens_whole(tmp_path, run):

@@ -1,0 +1,264 @@
+"""Checks for homework 6: validation that imitates use."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from assignments import (
+    Case,
+    Mistake,
+    Trials,
+    call,
+    expect_labels,
+    expect_on_average,
+    instant,
+    numbers,
+    parts,
+)
+from helpers import fit_polynomial, mauna_loa
+
+REASONS = {
+    "shuffled": "its new cases will lie among the old ones, just as rows held out at random do",
+    "by group": "its rows come in groups, and its model will meet groups that it has never seen",
+    "forward": "its model will be used on a time that is later than all of its rows",
+}
+# Most kinds of data appear twice, so that only the use decides.
+STORIES = {
+    "shuffled": (
+        "has one row for each of 900 fish, netted at random from a lake. It will estimate the "
+        "ages of other fish from that same catch.",
+        "has hourly temperatures for 2019, with single hours lost at random. It will fill in the "
+        "lost hours.",
+        "has 200 spoken words from each of the five people in one home. It will recognize other "
+        "words from the same five, recorded on the same days.",
+        "has photographs of 3,000 tiles, one each, picked at random from a warehouse. It will "
+        "look for cracks in the other tiles there.",
+        "has the marks of 300 pupils in 40 tests, with a few lost at random. It will estimate the "
+        "lost marks.",
+        "has answers from 2,000 voters, drawn at random from the register on one day. It will "
+        "predict how the other voters would have answered that day.",
+    ),
+    "by group": (
+        "has 30 fish from each of 30 lakes, all netted in one week. It will estimate the ages of "
+        "fish netted that week in other lakes.",
+        "has ten X-rays of each of 80 patients. It will read the X-rays of other patients in the "
+        "same archive.",
+        "has 200 spoken words from each of 25 people. It will recognize the words of strangers.",
+        "has photographs of 300 tiles, each from ten angles. It will look for cracks in other "
+        "tiles from the same warehouse.",
+        "has the marks of 30 pupils in each of 40 schools. It will estimate marks in that year's "
+        "other schools.",
+        "has 50 pages from each of 60 novels. It will tell the genre of a page from a novel that "
+        "is not among them.",
+    ),
+    "forward": (
+        "has a lake's level for every week of ten years. It will predict next year's levels.",
+        "has hourly temperatures for 2019 to 2023. It will predict those of 2024.",
+        "has one row for each house sold in a town over eight years of rising prices. It will "
+        "price next year's sales.",
+        "has three years of a hospital's daily admissions. It will plan beds for the coming "
+        "months.",
+        "has two years of e-mails, in which the tricks of spam keep changing. It will filter next "
+        "month's mail.",
+        "has one shop's daily takings since it opened. It will set next quarter's budget.",
+    ),
+}
+
+
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
+    labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 3)]).tolist()
+    unused = {label: rng.permutation(stories).tolist() for label, stories in STORIES.items()}
+    return {"stories": [unused[label].pop() for label in labels]}, {"splits": labels}
+
+
+@instant
+def check_compare(function: Any, case: Case) -> None:
+    def standard_error(values: ndarray) -> float:
+        return np.std(values, ddof=1) / len(values) ** 0.5
+
+    def mean_mistakes(a: ndarray, b: ndarray) -> dict:
+        return {
+            "The sign is reversed. Take A's losses minus B's.": np.mean(b - a),
+            "You dropped the sign, which says which model is better.": abs(np.mean(a - b)),
+            "You averaged the differences' sizes. Keep their signs.": np.mean(abs(a - b)),
+            "These are losses already. Do not square them again.": np.mean(a**2 - b**2),
+            "You squared the differences. Average them as they are.": np.mean((a - b) ** 2),
+            "This is the differences' sum. Take their mean.": np.sum(a - b),
+            "The two are swapped: the mean difference comes first.": standard_error(a - b),
+        }
+
+    def trial(shared: float, units: float) -> tuple[Any, float, dict]:
+        a, b = losses(shared, units, lead=case.rng.uniform(0.5, 1.5))
+        right, each, root = (
+            standard_error(a - b),
+            np.array([*map(standard_error, (a, b))]),
+            len(a) ** 0.5,
+        )
+        mistakes = {
+            "You treated the models as independent. Subtract point by point.": np.hypot(*each),
+            "You added the models' own standard errors. Subtract the losses first.": sum(each),
+            "You subtracted two standard errors. Subtract the losses first.": each[0] - each[1],
+            "This is the spread of single differences. Divide it by √n.": right * root,
+            "You divided the standard deviation by n. Divide it by √n.": right / root,
+            "This is the variance of the mean. Take its square root.": right**2,
+        }
+        return parts(call(function, a, b), *names)[1], right, mistakes
+
+    def losses(shared: float, units: float, lead: float) -> tuple[ndarray, ndarray]:
+        """Some points are hard for both models, which is what pairing takes out."""
+        n = int(case.rng.integers(100, 300))
+        hardness = shared * case.rng.normal(size=n) ** 2
+        a, b = hardness + case.rng.exponential(size=(2, n))
+        return units * (a + lead), units * (b + 1)
+
+    names = "mean difference", "standard error"
+    examples = [(np.array([1.0, 5.0, 9.0]), np.array([2.0, 4.0, 12.0])), losses(4, 30, lead=2)]
+    trials = Trials(function, examples, *names)
+    trials.expect(lambda a, b: np.mean(a - b), mean_mistakes, "mean difference")
+    for shared, units in ((4, 30), (0.7, 0.02)):
+        expect_on_average(partial(trial, shared, units), "Your standard error", tolerance=0.12)
+
+
+@instant
+def check_group_folds(function: Any, case: Case) -> None:
+    for count, k in ((20, 4), (23, 5), (3, 3)):
+        names = 60 * case.rng.choice(np.arange(100, 999), count, replace=False)
+        groups = case.rng.permutation(np.repeat(names, case.rng.integers(2, 7, count)))
+        result, n = call(function, groups, k), len(groups)
+        if not np.iterable(result):
+            raise Mistake("Return a list of folds, each an array of row numbers.")
+        given = list(result)
+        folds = [numbers(fold, "A fold") for fold in given]
+        if len(folds) != k or any(fold.ndim != 1 for fold in folds):
+            raise Mistake(f"For k = {k}, return {k} folds, each a flat array of row numbers.")
+        if not all(map(len, folds)):
+            raise Mistake("A fold is empty. The patients' numbers are any numbers, not 0, 1, 2, …")
+        rows = np.concatenate(folds)
+        if np.isin(rows, names).all():
+            raise Mistake("These are the patients' numbers. Return the positions of their rows.")
+        if any(np.asarray(fold).dtype.kind not in "iu" for fold in given):
+            raise Mistake("A fold should list rows as integers, not as floats, True or False.")
+        if sorted(rows) != list(range(n)):
+            raise Mistake(
+                f"With {n} rows and {count} patients, your folds should hold each of 0 to {n - 1} "
+                f"once. They hold {len(rows)} numbers, of which {len(set(rows))} are different."
+            )
+        patients = [len(set(groups[fold.astype(int)])) for fold in folds]
+        if sum(patients) > count:
+            raise Mistake(
+                "One patient's rows are in several folds. Deal out the patients, and then find "
+                "their rows, which need not be next to each other."
+            )
+        sizes = [len(fold) for fold in folds]
+        if np.ptp(patients) > 1 and np.ptp(sizes) > np.unique_counts(groups).counts.max():
+            raise Mistake(f"Your folds hold {patients} patients. Share them out more evenly.")
+
+
+def _forward(
+    fit: Any, score: Any, time: ndarray, y: ndarray, degree: int, cuts: list, horizon: float
+) -> ndarray:
+    """Each cut's error. `fit` and `score` pick rows by their time since the cut, in horizons."""
+    errors = []
+    for cut in cuts:
+        before, after = fit((time - cut) / horizon), score((time - cut) / horizon)
+        model = fit_polynomial(time[before], y[before], degree)
+        errors.append(np.mean((model(time[after]) - y[after]) ** 2))
+    return np.array(errors)
+
+
+@instant
+def check_forward_error(function: Any, case: Case) -> str:
+    def errors(
+        given: tuple, fit: Any = lambda t: t < 0, score: Any = lambda t: (t >= 0) & (t < 1)
+    ) -> ndarray:
+        return _forward(fit, score, *given)
+
+    def mistakes(*given: Any) -> dict:
+        right = errors(given)
+        windows: dict[str, dict] = {
+            "You fitted to all the rows, the future included.": {"fit": np.isfinite},
+            "The scored rows took part in the fit.": {"fit": lambda t: t < 1},
+            "Rows after the horizon took part in the fit.": {"fit": lambda t: (t < 0) | (t >= 1)},
+            "A row exactly at the cut is both fitted and scored.": {"fit": lambda t: t <= 0},
+            "You scored the rows that you fitted to.": {"score": lambda t: t < 0},
+            "You scored everything after the cut. Stop at the horizon.": {
+                "score": lambda t: t >= 0
+            },
+            "You scored the rows before the cut as well.": {"score": lambda t: t < 1},
+            "A row exactly at the cut should be scored.": {"score": lambda t: (t > 0) & (t < 1)},
+            "Leave out a row exactly at cut + horizon.": {"score": lambda t: (t >= 0) & (t <= 1)},
+        }
+        return {message: errors(given, **rows).mean() for message, rows in windows.items()} | {
+            "You returned one error for each cut. Take their mean.": right,
+            "This is the sum of the cuts' errors. Take their mean.": right.sum(),
+            "This is the first cut's error alone. Is `return` inside the loop?": right[0],
+            "This is the last cut's error alone. Average over all of them.": right[-1],
+        }
+
+    examples = []
+    for degree, cuts, horizon in ((1, [10, 14, 20], 4), (2, [12, 21], 6)):
+        time = case.rng.permutation(np.arange(3.0, 33))
+        y = np.exp(time / 10) + case.rng.normal(0, 1, len(time))
+        examples.append((time, y, degree, cuts, horizon))
+    Trials(function, examples).expect(lambda *given: errors(given).mean(), mistakes)
+    low, high = (errors((*mauna_loa(), degree, [1972, 1977, 1982], 10)).mean() for degree in (2, 6))
+    return (
+        "On the CO₂ of Mauna Loa, with cuts at 1972, 1977 and 1982 and a horizon of ten years, "
+        f"degree 2 scores {low:.2g} and degree 6 scores {high:,.0f}."
+    )
+
+
+@instant
+def check_splits(answer: Any, case: Case) -> None:
+    expect_labels(answer, case, "splits", REASONS, count=6)
+
+
+@instant
+def check_honest_score(function: Any, case: Case) -> str:
+    def score(
+        features: ndarray,
+        y: ndarray,
+        keep: int,
+        folds: list,
+        choose: str = "rest",
+        fit: str = "rest",
+    ) -> ndarray:
+        errors, everything = [], np.arange(len(y))
+        for fold in folds:
+            rows = {"rest": np.delete(everything, fold), "fold": fold, "all": everything}
+            rows["first"] = np.delete(everything, folds[0])
+            centred = features[rows[choose]] - features[rows[choose]].mean(axis=0)
+            strength = abs(y[rows[choose]] @ centred) / np.linalg.norm(centred, axis=0)
+            kept = features[:, np.argsort(strength)[-keep:]]
+            weights = np.linalg.lstsq(kept[rows[fit]], y[rows[fit]])[0]
+            errors.append(np.mean((kept[fold] @ weights - y[fold]) ** 2))
+        return np.array(errors)
+
+    def mistakes(*given: Any) -> dict:
+        right = score(*given)
+        ways = {
+            "The columns were chosen with every label. Choose them in each fold.": ("all", "rest"),
+            "The held-out rows chose the columns. Choose with the other rows.": ("fold", "rest"),
+            "You chose the columns once. Choose them afresh in each fold.": ("first", "rest"),
+            "The held-out rows took part in the fit of the weights.": ("rest", "all"),
+            "The held-out rows helped to choose the columns and to fit them.": ("all", "all"),
+        }
+        return {message: score(*(given + way)).mean() for message, way in ways.items()} | {
+            "You returned one error for each fold. Take their mean.": right,
+            "This is the sum of the folds' errors. Take their mean.": right.sum(),
+            "This is the first fold's error alone. Is `return` inside the loop?": right[0],
+            "This is the last fold's error alone. Average over all of them.": right[-1],
+        }
+
+    examples = []
+    for n, p, keep, k in ((50, 500, 10, 5), (24, 40, 3, 4)):
+        features, y = case.rng.normal(size=(n, p)), case.rng.normal(size=n)
+        examples.append((features, y, keep, np.split(case.rng.permutation(n), k)))
+    Trials(function, examples).expect(lambda *given: score(*given).mean(), mistakes)
+    honest, leaky = (score(*examples[0], choose=rows).mean() for rows in ("rest", "all"))
+    return (
+        f"On 500 columns of pure noise, where no true error is below 1, you report {honest:.2f}. "
+        f"Choosing the columns first would have reported {leaky:.2f}."
+    )

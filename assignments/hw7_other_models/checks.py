@@ -1,0 +1,182 @@
+"""Checks for homework 7: classification, and what a test score promises."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from assignments import (
+    Case,
+    Mistake,
+    Trials,
+    call,
+    close,
+    instant,
+    number,
+)
+
+ITEMS, LEEWAY = 2000, 0.05
+
+
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
+    flip = rng.uniform(0.1, 0.36)
+    while True:  # until the disagreements are a fair sample, and no other cell is right by accident
+        truth = rng.random(ITEMS) < rng.uniform(0.3, 0.7)
+        first, second = truth ^ (rng.random((2, ITEMS)) < flip)
+        counts = np.bincount(2 * first + second, minlength=4).reshape(2, 2)
+        estimate = (1 - max(0, 1 - 2 * np.mean(first != second)) ** 0.5) / 2
+        if close(estimate, flip, 0.015) and not np.isclose(counts / ITEMS, flip, 0.07).any():
+            return {"counts": counts}, {"lowest_error": estimate, "flip": flip}
+
+
+@instant
+def check_error_rate(function: Any, case: Case) -> None:
+    def mistakes(predictions: ndarray, labels: ndarray) -> dict:
+        wrong, miss = predictions != labels, predictions - labels
+        return {
+            "This is the accuracy. Count the predictions that are wrong.": np.mean(~wrong),
+            "This is the number of mistakes. Divide by the number of points.": wrong.sum(),
+            "This is a percentage. Return a share, from 0 to 1.": 100 * wrong.mean(),
+            "You returned one loss for each point. Average them.": wrong,
+            "You squared a difference of classes. Any wrong class costs 1.": np.mean(miss**2),
+            "You measured a distance between classes. Any wrong class costs 1.": abs(miss).mean(),
+        }
+
+    examples = [(np.array([0, 1, 7, 7, 2]), np.array([0, 1, 1, 7, 5]))]
+    for classes, n in (([0, 1], 31), ([-1, 1], 17), (range(10), 43)):
+        labels = case.rng.choice(classes, n)
+        predictions = np.where(case.rng.random(n) < 0.4, case.rng.choice(classes, n), labels)
+        examples.append((predictions, labels))
+    Trials(function, examples).expect(lambda a, b: np.mean(a != b), mistakes)
+
+
+@instant
+def check_nearest_neighbours(function: Any, case: Case) -> None:
+    def ranked(x: ndarray, y: ndarray, x_new: ndarray, norm: int = 2) -> ndarray:
+        return y[np.linalg.norm(x_new[:, None] - x, norm, axis=2).argsort(axis=1)]
+
+    def vote(labels: ndarray) -> ndarray:
+        return labels.mean(axis=1) > 0.5
+
+    def mistakes(x: ndarray, y: ndarray, x_new: ndarray, k: int) -> dict:
+        labels, by_blocks = ranked(x, y, x_new), ranked(x, y, x_new, norm=1)
+        first, two = (ranked(x[:, :used], y, x_new[:, :used])[:, :k] for used in (1, 2))
+        return {
+            "The farthest points voted. Take the smallest distances.": vote(labels[:, -k:]),
+            "Only the nearest point voted. All k should.": labels[:, 0],
+            "Only the k-th point voted. All k should.": labels[:, k - 1],
+            "You skipped the nearest point. It votes too.": vote(labels[:, 1 : k + 1]),
+            "This is the share of votes for class 1. Return the winner.": labels[:, :k].mean(
+                axis=1
+            ),
+            "You return 1 only if all k agree. A majority is enough.": labels[:, :k].all(axis=1),
+            "You return 1 if any neighbour says so. It takes a majority.": labels[:, :k].any(
+                axis=1
+            ),
+            "You added the coordinates' differences. Add their squares.": vote(by_blocks[:, :k]),
+            "Your distance uses the first coordinate only. Use them all.": vote(first),
+            "Your distance uses two coordinates only. There may be more.": vote(two),
+        }
+
+    x, y = np.array([[0.0, 0], [1, 0], [0, 2], [5, 5]]), np.array([0, 1, 1, 0])
+    examples = [(x, y, np.array([[0.1, 0.0], [4.0, 5.0]]), k) for k in (1, 3)]
+    for n, width, k in ((40, 2, 5), (25, 3, 1), (30, 2, 9)):
+        x = case.rng.uniform(-1, 1, (n + 60, width)) * [1, 3, 2][:width]
+        examples.append((x[:n], case.rng.permutation(n) % 2, x[n:], k))
+    Trials(function, examples).expect(
+        lambda x, y, x_new, k: vote(ranked(x, y, x_new)[:, :k]), mistakes
+    )
+
+
+def _wrong_after(threshold: float, x: ndarray, y: ndarray) -> int:
+    sides = y[x <= threshold], y[x > threshold]
+    return int(sum(min(side.sum(), len(side) - side.sum()) for side in sides))
+
+
+@instant
+def check_best_threshold(function: Any, case: Case) -> None:
+    samples = [
+        (np.array([4.0, 1, 6, 2, 5, 3]), np.array([0, 0, 1, 0, 1, 0])),
+        (np.array([10.0, 20, 30, 40, 50]), np.array([1, 1, 0, 0, 0])),
+        (np.array([1.0, 2, 3, 4]), np.array([1, 0, 0, 0])),
+        (np.array([1.0, 2, 3, 4]), np.array([0, 0, 0, 1])),
+        (np.array([1.0, 2, 2, 2, 2, 2, 3, 3]), np.array([0, 0, 0, 1, 1, 1, 1, 1])),
+        (np.array([0.0, 5, 5.001, 5.002, 900]), np.array([0, 0, 0, 1, 1])),
+    ]
+    for _ in range(60):
+        x = case.rng.integers(-20, 40, case.rng.integers(15, 40)) * 10 ** case.rng.uniform(-2, 2)
+        high = x > np.quantile(x, case.rng.uniform(0.2, 0.8))
+        y = high ^ (case.rng.random(len(x)) < case.rng.choice([0.25, 0.75]))
+        samples.append((x, y.astype(int)))
+    for x, y in samples:
+        threshold = number(call(function, x, y), "The threshold")
+        best = min(np.unique(x), key=partial(_wrong_after, x=x, y=y))
+        got, fewest = _wrong_after(threshold, x, y), _wrong_after(best, x, y)
+        if got > fewest:
+            sample = f"x = {x.tolist()} and y = {y.tolist()}" if len(x) < 10 else f"{len(x)} points"
+            raise Mistake(
+                f"For {sample}, your threshold {threshold:g} gets {got} wrong, and {best:g} gets "
+                f"{fewest}. Try every value of x, let each side take its own majority, and count "
+                "mistakes. Points equal to the threshold go left."
+            )
+
+
+@instant
+def check_lowest_error(answer: Any, case: Case) -> str:
+    answer, counts = number(answer), case.data["counts"]
+    if not 0 <= answer <= 1:
+        raise Mistake("Give a share of the points, from 0 to 1, and not a count or a percentage.")
+    flip, disagree = case.secret("flip"), 1 - np.trace(counts) / counts.sum()
+    if close(answer, flip, LEEWAY):
+        return f"The labellers' true flip rate is {flip:.3f}."
+    mistakes = {
+        "This is how often the two disagree. Either may be the one who is wrong.": disagree,
+        "Half of the disagreements misses the items on which both are wrong.": disagree / 2,
+        "This is the other root, or an accuracy. The flip rate is under a half.": 1 - flip,
+        "The best classifier is not perfect here: it cannot foresee a flip.": 0,
+    }
+    for message, wrong in mistakes.items():
+        if close(answer, wrong, 0.04):
+            raise Mistake(message)
+    raise Mistake(
+        f"{answer:.3g} is more than 5% too {'high' if answer > flip else 'low'}. Write the chance "
+        "that exactly one of two labels is flipped, and set it equal to the share that disagree."
+    )
+
+
+@instant
+def check_points_needed(function: Any, case: Case) -> str:
+    def exact(margin: float, risk: float, models: float) -> float:
+        return np.log(2 * models / risk) / (2 * margin**2)
+
+    def mistakes(margin: float, risk: float, models: int) -> dict:
+        right = exact(margin, risk, models)
+        sizes = {
+            "The number of models has no effect. It multiplies the bound.": exact(margin, risk, 1),
+            "You multiplied m by M. It is the chance that M multiplies.": models
+            * exact(margin, risk, 1),
+            "The bound's first 2, for its two sides, is missing.": exact(margin, risk, models / 2),
+            "The 2 in the exponent is missing.": 2 * right,
+            "The margin should be squared.": right * margin,
+            "Your logarithm has base 10. Undo exp with `np.log`.": right / np.log(10),
+            "Your logarithm has base 2. Undo exp with `np.log`.": right / np.log(2),
+            "You used 1 − risk. The bound itself should equal `risk`.": exact(
+                margin, 1 - risk, models
+            ),
+            "The sign is reversed. Dividing by −2ε² turns the inequality round.": -right,
+        }
+        return {message: np.ceil(size) for message, size in sizes.items()} | {
+            "Round up to a whole number of points.": right,
+            "You rounded down, which leaves the bound just over the risk.": np.floor(right),
+            "You rounded to the nearest number. Always round up.": np.round(right),
+        }
+
+    examples = [(0.1, 0.05, 1), (0.01, 0.05, 1000)]
+    examples += [
+        (round(case.rng.uniform(0.02, 0.2), 3), risk, int(case.rng.integers(2, 500)))
+        for risk in (0.01, 0.1, 0.2)
+    ]
+    Trials(function, examples).expect(lambda *a: np.ceil(exact(*a)), mistakes, tolerance=1e-9)
+    one, many = (np.ceil(exact(0.01, 0.05, models)) for models in (1, 1000))
+    return f"For ε = 0.01 and risk 0.05: {one:,.0f} points for one model, {many:,.0f} for 1,000."

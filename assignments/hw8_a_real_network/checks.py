@@ -1,0 +1,243 @@
+"""Checks for homework 8: a network, its gradients, and when to stop training it."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from assignments import (
+    Case,
+    Mistake,
+    Trials,
+    expect_labels,
+    instant,
+)
+
+STEPS = (3, 10, 30, 100, 300)
+SHARED = {"steps": STEPS}
+REASONS = {
+    "train longer": "its validation error is still falling, and is lowest at the last step",
+    "stop earlier": "its validation error was far lower before, and has risen since",
+    "no pattern": "its validation error never leaves a half, whatever its training error does",
+}
+RUNS_OF_EACH = 12  # students share these, since every run is a real one
+
+
+def draw(rng: np.random.Generator) -> tuple[dict, dict]:
+    labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 3)]).tolist()
+    seeds = rng.choice(RUNS_OF_EACH, len(labels), replace=False).tolist()
+    return {"runs": list(map(_clear_run, labels, seeds))}, {"advice": labels}
+
+
+@cache
+def _clear_run(label: str, seed: int) -> ndarray:
+    rng = np.random.default_rng([seed, list(REASONS).index(label)])
+    while True:
+        flip = {"train longer": 0.15 * rng.random(), "stop earlier": 0.2, "no pattern": 0.5}[label]
+        step_size = 10 ** rng.uniform(-3.7, -3.3) if label == "train longer" else 0.02
+        train, valid = run = _train(rng, flip, step_size).round(2)
+        if {
+            "train longer": (np.diff(valid) <= 0).all() and valid[-1] < valid[-2] - 0.075,
+            "stop earlier": valid.min() < min(0.33, valid[-1] - 0.075) and train[-1] < 0.05,
+            "no pattern": (abs(valid - 0.5) < 0.025).all(),
+        }[label]:
+            return run
+
+
+def _train(rng: np.random.Generator, flip: float, step_size: float) -> ndarray:
+    """The shares of wrong signs on 100 training and 1,000 validation points, under Adam."""
+    x = rng.normal(size=(1100, 6))
+    y = np.sign(x[:, 0] + x[:, 1]) * np.where(rng.random(len(x)) < flip, -1, 1)
+    weights = [rng.normal(0, 0.3, (6, 24)), np.zeros(24), rng.normal(0, 0.2, 24)]
+    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
+    errors = []
+    for step in range(1, STEPS[-1] + 1):
+        slopes = _gradients(x[:100], y[:100], weights[0], weights[1], weights[2], 0)
+        for weight, slope, mean, square in zip(weights, slopes, means, squares, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.001 * (slope**2 - square)
+            spread = np.sqrt(square / (1 - 0.999**step)) + 1e-8
+            weight -= step_size * mean / (1 - 0.9**step) / spread
+        if step in STEPS:
+            wrong = np.sign(_network(x, *weights)) != y
+            errors.append([wrong[:100].mean(), wrong[100:].mean()])
+    return np.transpose(errors)
+
+
+def _network(x: ndarray, W: ndarray, b: ndarray, v: ndarray) -> ndarray:
+    return np.maximum(x @ W + b, 0) @ v
+
+
+def _gradients(
+    x: ndarray, y: ndarray, W: ndarray, b: ndarray, v: ndarray, decay: float
+) -> tuple[ndarray, ndarray, ndarray]:
+    hidden = np.maximum(x @ W + b, 0)
+    at_output = 2 * (hidden @ v - y) / len(y)
+    at_units = np.outer(at_output, v) * (hidden > 0)
+    return x.T @ at_units + 2 * decay * W, at_units.sum(axis=0), at_output @ hidden + 2 * decay * v
+
+
+def _example(rng: np.random.Generator, n: int, inputs: int, width: int) -> tuple:
+    """x, y, W, b, v. Each unit is on for some points and off for others, never near its kink."""
+    while True:
+        x, W = rng.normal(size=(n, inputs)), rng.normal(size=(inputs, width))
+        b, v = rng.normal(0, 0.5, width), rng.normal(size=width)
+        units = x @ W + b
+        if (
+            abs(units).min() > 0.02
+            and (units > 0).any(axis=0).all()
+            and (units < 0).any(axis=0).all()
+        ):
+            return x, rng.choice([-1.0, 1.0], n), W, b, v
+
+
+@instant
+def check_network(function: Any, case: Case) -> None:
+    def mistakes(x: ndarray, W: ndarray, b: ndarray, v: ndarray) -> dict:
+        units, right = x @ W + b, _network(x, W, b, v)
+        late = (np.maximum(x @ W, 0) + b) @ v
+        return {
+            "The ReLU is missing, so your network is a linear model.": units @ v,
+            "The biases b are missing.": _network(x, W, 0 * b, v),
+            "You added b after the ReLU. Add it before.": late,
+            "You applied the ReLU to the output. It belongs to the units.": np.maximum(
+                units @ v, 0
+            ),
+            "You applied a second ReLU to the output. Leave that free.": np.maximum(right, 0),
+            "Your units give 0 or 1. A ReLU lets a positive value through.": (units > 0) @ v,
+            "You returned the output's sign. Return the output itself.": np.sign(right),
+            "You multiplied by v but did not add up. Use `@`.": np.maximum(units, 0) * v,
+        }
+
+    x, W = np.array([[1.0, 2.0], [-1.0, 0.0], [0.0, 3.0]]), np.array([[1.0, -2.0], [0.5, 1.0]])
+    examples = [(x, W, np.array([0.5, -1.0]), np.array([2.0, -3.0]))]
+    for sizes in ((9, 4, 6), (5, 7, 3)):
+        x, _, W, b, v = _example(case.rng, *sizes)
+        examples.append((x, W, b, v))
+    Trials(function, examples).expect(_network, mistakes)
+
+
+class _Loss:
+    """Σ cos(rates · w) + (Σ w)², whose last term ties every weight to the others."""
+
+    def __init__(self, rates: ndarray) -> None:
+        self.rates = rates
+
+    def __call__(self, weights: ndarray) -> float:
+        if np.shape(weights) != self.rates.shape:
+            raise ValueError("loss takes the whole array of weights, not one of them")
+        return float(np.cos(self.rates * weights).sum() + np.sum(weights) ** 2)
+
+    def gradient(self, weights: ndarray) -> ndarray:
+        return 2 * weights.sum() - self.rates * np.sin(self.rates * weights)
+
+
+@instant
+def check_numerical_gradient(function: Any, case: Case) -> None:
+    def mistakes(loss: _Loss, weights: ndarray) -> dict:
+        right = loss.gradient(weights)
+        together = np.full(len(right), right.sum())
+        return {
+            "Yours is twice the slope. From w − δ to w + δ is a distance of 2δ.": 2 * right,
+            "Yours is half of the slope. Divide by the distance that you moved.": right / 2,
+            "The sign is reversed. Subtract the loss below from the loss above.": -right,
+            "You divided by 2 and multiplied by δ. Put 2δ in brackets.": right * 1e-12,
+            "You nudged all the weights at once. Nudge one at a time.": right.sum(),
+            "Every entry nudges all the weights. Nudge one at a time.": together,
+            "Your nudges pile up. Start each from the weights as given.": right.cumsum(),
+            "Every slope is 0. `up = weights` makes no copy: use `weights.copy()`.": 0 * right,
+        }
+
+    examples = [(_Loss(case.rng.uniform(4, 8, n)), case.rng.uniform(-1, 1, n)) for n in (4, 7, 2)]
+    Trials(function, examples).expect(_Loss.gradient, mistakes, tolerance=0.01)
+
+
+@instant
+def check_gradients(function: Any, case: Case) -> None:
+    def solution(part: int, *given: Any) -> ndarray:
+        return _gradients(*given)[part]
+
+    def mistakes(
+        part: int, x: ndarray, y: ndarray, W: ndarray, b: ndarray, v: ndarray, decay: float
+    ) -> dict:
+        plain, own = _gradients(x, y, W, b, v, 0)[part], decay * (W, b, v)[part]
+        units, at_output = x @ W + b, 2 * (_network(x, W, b, v) - y) / len(y)
+
+        def back(at_units: ndarray, hidden: ndarray) -> ndarray:
+            return (x.T @ at_units, at_units.sum(axis=0), at_output @ hidden)[part]
+
+        ungated, hidden = np.outer(at_output, v), np.maximum(units, 0)
+        if decay:
+            wrong = {
+                "leaves out the decay": plain,
+                "has λ where the slope of λw² has 2λ": plain + own,
+                "subtracts the decay's slope. Add it": plain - 2 * own,
+                "has a decay term, but the biases are free of charge": plain + 2 * own,
+            }
+        else:
+            wrong = {
+                "lacks the 2 that comes from the square": plain / 2,
+                "lacks the 1/n of the mean": plain * len(y),
+                "lacks both the 2 and the 1/n": plain * len(y) / 2,
+                "is divided by n twice": plain / len(y),
+                "has the wrong sign. The miss is f − y": -plain,
+                "passes through units that are off. Multiply by (z > 0)": back(ungated, hidden),
+                "uses the ReLU's value. Its slope is 1 or 0": back(ungated * hidden, hidden),
+                "uses z, the units before the ReLU. Use h": back(ungated * (units > 0), units),
+            }
+        return {f"Your {names[part]} {fault}.": value for fault, value in wrong.items()}
+
+    names = "gradient for W", "gradient for b", "gradient for v"
+    examples = [_example(case.rng, *sizes) for sizes in ((9, 4, 6), (6, 5, 3))]
+    for decays, credit in (((0, 0), 0), ((0.7, 3.0), 0.5)):
+        given = [(*example, decay) for example, decay in zip(examples, decays, strict=True)]
+        try:
+            trials = Trials(function, given, *names)
+            for part, name in enumerate(names):
+                trials.expect(partial(solution, part), partial(mistakes, part), name, 0.002)
+        except Mistake as mistake:
+            start = "All is right without decay, which earns half of the marks. " * bool(credit)
+            raise Mistake(f"{start}{mistake}", credit) from None
+
+
+@instant
+def check_stop_early(function: Any, case: Case) -> None:
+    def walk(errors: ndarray, patience: int, ties: bool = False) -> tuple[int, int]:
+        """The position of the best error so far, and that at which training stops."""
+        best = 0
+        for now, error in enumerate(errors):
+            best = now if error < errors[best] or (ties and error == errors[best]) else best
+            if now - best >= patience:
+                break
+        return best, now
+
+    def mistakes(errors: ndarray, patience: int) -> dict:
+        best, stop = walk(errors, patience)
+        eager, late = walk(errors, max(patience - 1, 1))[0], walk(errors, patience + 1)[0]
+        failures = np.cumsum(errors[1:] >= np.minimum.accumulate(errors)[:-1])
+        in_all = errors[: np.searchsorted(failures, patience) + 2].argmin()
+        return {
+            "This is the best of the whole list. Training may stop sooner.": errors.argmin(),
+            "This is where training stops. Return the best position up to there.": stop,
+            "This is an error. Return its position.": errors[best],
+            "You are one too high. The first position is 0.": best + 1,
+            "You stop at the first error that is no lower. Be patient.": walk(errors, 1)[0],
+            "You stop one measurement too soon.": eager,
+            "You wait one too long. Stop when the count reaches `patience`.": late,
+            "You count a tie as an improvement. Use <.": walk(errors, patience, ties=True)[0],
+            "Your count never goes back to 0. Reset it at each new best.": in_all,
+        }
+
+    examples = [(np.array([0.5, 0.3, 0.4, 0.35, 0.2]), patience) for patience in (2, 3)]
+    examples += [(np.array([0.4, 0.3, 0.3, 0.3, 0.1]), 2), (np.array([0.2, 0.3, 0.4]), 5)]
+    for _ in range(80):
+        trend = np.linspace(0.4, 0.1, case.rng.integers(6, 13))
+        errors = (trend + case.rng.uniform(0, 0.25, len(trend))).round(2)
+        examples.append((errors, int(case.rng.integers(1, 5))))
+    Trials(function, examples).expect(lambda *given: walk(*given)[0], mistakes)
+
+
+@instant
+def check_advice(answer: Any, case: Case) -> None:
+    expect_labels(answer, case, "advice", REASONS, count=6)
