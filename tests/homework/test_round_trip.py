@@ -61,7 +61,7 @@ def mixed_class(term, other_term):
         "good_11_100_hw1.ipynb": handout(term, "s1"),
         "good_11_101_hw1-2.ipynb": answered(term, "s1"),
         "good_11_102_hw5.ipynb": (term / "solutions" / "hw5_double_descent.ipynb").read_bytes(),
-        "loop_LATE_12_103_hw1.ipynb": answered(term, "s2", term, "s2", q2_answer=LOOP),
+        "loop_LATE_12_103_hw1.ipynb": answered(term, "s2", q2_answer=LOOP),
         "fatal_13_104_hw1.ipynb": fatal,
         "Élève 学生_14_assignsubmission_file/hw1.ipynb": flood,
         "mangled.ipynb": mangled,
