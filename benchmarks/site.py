@@ -1,0 +1,132 @@
+"""The built site on loopback, in Chromium: the first visit, a drag, and a later lesson."""
+
+import gzip
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.measure import against, header, row
+from classroom.course_folder import lessons
+from classroom.site import build
+from classroom.site.serving import Handler
+from tests.browser.lab import chromium
+from tests.site.visiting import served, wait_until_live, window
+
+VISITS = 3
+WATCH = """
+    window.seen = {pictures: [], live: [], frames: []};
+    new MutationObserver(changes => {
+        for (const {target, type} of changes) {
+            if (target.matches?.(".gen-canvas")) seen.pictures.push(performance.now());
+            if (type === "attributes" && target.matches(".explorer.live"))
+                seen.live.push(performance.now());
+        }
+    }).observe(document, {childList: true, subtree: true, attributeFilter: ["class"]});
+    for (const kind of ["pointerdown", "pointerup"])
+        addEventListener(kind, () => seen[kind] = performance.now(), true);
+"""
+# The pictures are in the page's own HTML, so they are there once it is parsed and painted.
+SHOWN = """Math.max(performance.getEntriesByName("first-contentful-paint")[0].startTime,
+    performance.getEntriesByType("navigation")[0].domInteractive)"""
+LONGEST_FRAME = """async (milliseconds) => {
+    let longest = 0;
+    for (let last = performance.now(), end = last + milliseconds; last < end;) {
+        await new Promise(requestAnimationFrame);
+        longest = Math.max(longest, -last + (last = performance.now()));
+    }
+    return longest;
+}"""
+
+
+class Counting(Handler):
+    sent: list[Path] = []
+
+    def copyfile(self, source: Any, output: Any) -> None:
+        self.sent.append(Path(source.name))
+        super().copyfile(source, output)
+
+
+def megabytes() -> tuple[float, float]:
+    """What the server has sent since the last call: gzipped, and as it is."""
+    contents = [path.read_bytes() for path in Counting.sent]
+    Counting.sent.clear()
+    packed = sum(len(gzip.compress(content, 6)) for content in contents)
+    return packed / 1e6, sum(map(len, contents)) / 1e6
+
+
+def visit(page: Any, address: str) -> list[float]:
+    page.goto(address)
+    wait_until_live(page)
+    shown, live = page.evaluate(SHOWN), page.evaluate("seen.live")
+    return [shown / 1000, live[0] / 1000, live[-1] / 1000, *megabytes()]
+
+
+def drag(page: Any, label: str, direction: int) -> float:
+    """Pictures in a second, while the mouse crosses the whole slider."""
+    slider = page.locator(".explorer").get_by_label(label, exact=True).first
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    middle, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    reach = direction * (box["width"] / 2 - 8)
+    page.mouse.move(middle - reach, y)
+    page.mouse.down()
+    start = time.perf_counter()
+    while (done := time.perf_counter() - start) < 1:
+        page.mouse.move(middle + (2 * done - 1) * reach, y)
+    page.mouse.up()
+    page.wait_for_timeout(1000)
+    during = "t => t > seen.pointerdown && t <= seen.pointerdown + 1000"
+    return page.evaluate(f"seen.pictures.filter({during}).length")
+
+
+def longest_freeze(page: Any) -> float:
+    """Milliseconds between two frames, at worst, while each explorer trains on a new sample."""
+    longest = []
+    for button in page.get_by_role("button", name="New sample").all():
+        button.click()
+        longest.append(page.evaluate(LONGEST_FRAME, 3000))
+    return max(longest)
+
+
+@contextmanager
+def built() -> Iterator[Path]:
+    """The folder named on the command line, or else a new build."""
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/course").resolve()
+        if not sys.argv[1:]:
+            build(site)
+        yield site
+
+
+def main() -> None:
+    second, last = (f"{lessons()[number].stem}.html" for number in (2, -1))
+    first_visits, later_visits, drags, freezes = [], [], [], []
+    with built() as site, served(site, Counting) as url, chromium() as browser:
+        for _ in range(VISITS):
+            with window(browser) as page:
+                page.add_init_script(WATCH)
+                first_visits.append(visit(page, url + second))
+                drags += [drag(page, "sample size", direction) for direction in (1, -1, 1)]
+                later_visits.append(visit(page, url + last))
+                freezes.append(longest_freeze(page))
+                Counting.sent.clear()
+    first, later = ([*map(median, zip(*v, strict=True))] for v in (first_visits, later_visits))
+    header("Visit", "Shown, s", "One live, s", "All live, s", "Gzipped, MB", "As it is, MB")
+    row("Lesson 2, first", *(f"{value:.2f}" for value in first))
+    row("The last lesson, next", *(f"{value:.2f}" for value in later))
+    print(f"\nSeconds until text and pictures show: {against(first[0], 1)}.")
+    print(f"Seconds until every explorer is live: {against(first[2], 8)}.")
+    print(f"Megabytes on a first visit, gzipped: {against(first[3], 15)}.")
+    pictures = median(drags)
+    print(f"A one-second drag shows {pictures:.0f} pictures ({against(pictures, 50, False)}).")
+    freeze = median(freezes)
+    print(f"While networks train, the longest frame is {freeze:.0f} ms ({against(freeze, 100)}).")
+
+
+if __name__ == "__main__":
+    main()
