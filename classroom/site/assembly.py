@@ -92,9 +92,13 @@ def _with_an_explorer(front: NotebookNode) -> NotebookNode:
 
 def _copy_static(site: Path) -> str:
     """Returns the folder, which is named after its contents."""
-    painter = [files("helpers.figures") / name for name in ("picture.js", "picture.css")]
+    borrowed = [
+        files(f"helpers.{package}") / f"{name}.{kind}"
+        for package, name in [("figures", "picture"), ("explorers", "chooser")]
+        for kind in ("js", "css")
+    ]
     ours = [*sorted(STATIC.glob("*.*")), STATIC.with_name("session.py")]
-    contents = {file.name: file.read_bytes() for file in [*ours, *painter]}
+    contents = {file.name: file.read_bytes() for file in [*ours, *borrowed]}
     folder = f"_static/{runtime.fingerprint(b''.join(contents.values()))}"
     for name, content in contents.items():
         save(site / folder / name, content)

@@ -23,7 +23,12 @@ NOTICE = (
     "> **Your work is kept in this browser only.** To keep a copy, choose *File → Download*. "
     "[Your work]({root}your-work.md) says how to get a fresh notebook, or open a handout."
 )
-KERNEL_EXTENSION = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite")
+INSTALLED = Path(sys.prefix, "share/jupyter/labextensions")
+IN_A_CLONE = Path(__file__).parents[1] / "labextensions"  # an editable install copies nothing
+EXTENSIONS = [
+    INSTALLED / "@jupyterlite/pyodide-kernel-extension",
+    (IN_A_CLONE if IN_A_CLONE.exists() else INSTALLED) / "generalization-notebooks",
+]
 WIDGET_EXTENSIONS = ["jupyterlab-widgets", "anywidget"]
 
 
@@ -40,8 +45,7 @@ def build(site: Path, runtime: Runtime, notebooks: Mapping[str, NotebookNode]) -
             save(project / "files" / name, nbformat.writes(copy).encode())
         shutil.copyfile(GUIDE, project / "files" / GUIDE.name)
         (project / "jupyter-lite.json").write_text(json.dumps(_settings(runtime)))
-        extensions = [KERNEL_EXTENSION / "pyodide-kernel-extension"]
-        extensions += [runtime.wheels[name] for name in WIDGET_EXTENSIONS]
+        extensions = [*EXTENSIONS, *(runtime.wheels[name] for name in WIDGET_EXTENSIONS)]
         options = {
             "apps": ["lab"],
             "no_sourcemaps": True,

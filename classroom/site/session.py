@@ -1,16 +1,16 @@
 """A page's explorers, as the worker holds them. This file runs in the browser, beside `helpers`."""
 
 import ast
-import dataclasses
 import json
 from contextlib import redirect_stdout
 from io import StringIO
 from typing import Any
 
 from helpers.explorers.frame import Explorer
+from helpers.explorers.your_data import YourData
 from helpers.numerics.edits import Edit
 
-_explorers: dict[str, Explorer] = {}
+_opened: dict[str, Any] = {}
 
 
 def cook(recipe: str) -> Any:
@@ -25,28 +25,24 @@ def cook(recipe: str) -> Any:
 def answer(name: str, message: str) -> str:
     """Act on one event for the named explorer, and return its frame. Both are JSON."""
     event, refusal = json.loads(message), ""
-    if event["type"] == "open":
-        _explorers[name] = cook(event["recipe"])
-    explorer = _explorers[name]
-    if event["type"] in ("open", "link"):
+    if "recipe" in event:
+        _opened[name] = cook(event["recipe"])
+    explorer = _opened[name]
+    if isinstance(explorer, YourData):
+        if event["type"] == "chooser":
+            return json.dumps(explorer.handle(event["event"]))
+        held: Any = explorer.explorer  # it has no link, since her file stays on her device
+        return json.dumps(held.handle(event) | held.describe())
+    if "settings" in event:
         refusal = follow(explorer, event["settings"])
-        event = {"type": "width", "width": event["width"]}
     frame = explorer.handle(event)
     return json.dumps(frame | explorer.describe() | {"link": link(explorer), "refusal": refusal})
 
 
 def link(explorer: Explorer) -> dict[str, str]:
     """What the reader has changed, with moved points and sketches, as text for the address."""
-    changed = {}
-    for name, value in explorer._now.items():
-        if value is not explorer._opening[name]:
-            try:
-                text = _as_text(value)
-            except TypeError:
-                return {}  # it holds her own file, which stays on her device
-            if value != explorer._opening[name]:
-                changed[name] = text
-    return changed
+    now, opening = explorer._now, explorer._opening
+    return {name: _as_text(value) for name, value in now.items() if value != opening[name]}
 
 
 def follow(explorer: Explorer, settings: dict[str, str]) -> str:
@@ -67,9 +63,7 @@ def follow(explorer: Explorer, settings: dict[str, str]) -> str:
 
 def _as_text(value: Any) -> str:
     def plain(part: Any) -> Any:
-        if isinstance(part, Edit):
-            return dataclasses.asdict(part)
-        raise TypeError
+        return vars(part) if isinstance(part, Edit) else part.tolist()  # or one of NumPy's numbers
 
     if isinstance(value, str) and _from_text(value) == value:
         return value

@@ -15,7 +15,7 @@ function base64(blob) {
   });
 }
 
-function mountChooser(parent, send, { paths }) {
+export function mountChooser(parent, send, { paths }) {
   // As a gen-picture, it tells a notebook that this output is live.
   const root = make(parent, "div", { className: "gen-chooser gen-picture" });
   root.dataset.lmSuppressShortcuts = "true";

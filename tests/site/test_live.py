@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from classroom.course_folder import lessons
@@ -37,7 +38,9 @@ def move_every_control(figure, native):
         at = native.handle({"type": "settle"})["positions"][control["name"]]
         step = -1 if at else 1
         keys = {"slider": ["ArrowRight", "ArrowLeft"], "choice": ["ArrowDown", "ArrowUp"]}
-        figure.get_by_label(control["label"], exact=True).press(keys[control["kind"]][step < 0])
+        field = figure.locator(".settings").get_by_label(control["label"], exact=True)
+        field.press(keys[control["kind"]][step < 0])
+        figure.locator(".gen-canvas").scroll_into_view_if_needed()  # slow work waits to be seen
         native.handle({"type": "move", "name": control["name"], "index": at + step})
         agree(figure, native)
 
@@ -78,7 +81,7 @@ def test_every_explorer_says_what_it_says_natively(browser, url, lesson):
         for still in page.locator(".explorer:not(.live) .state").all_inner_texts():
             assert "scikit-learn" in still
         assert page.locator(".explorer.live").count()
-        for figure in page.locator(".explorer.live").all():
+        for figure in page.locator(".explorer.live:has(.moment)").all():
             native = session.cook(figure.get_attribute("data-recipe"))
             figure.scroll_into_view_if_needed()
             agree(figure, native)
@@ -111,3 +114,37 @@ def test_a_link_opens_an_exact_moment_and_the_address_follows_the_reader(browser
         page.wait_for_url("**#UCurve?seed=*")
         figure.get_by_role("button", name="Reset").click()
         page.wait_for_url("**/index.html")
+
+
+def test_a_readers_own_file_is_explored_and_stays_on_her_device(browser, url, site, tmp_path):
+    (lesson,) = (p.name for p in site.glob("*.html") if 'id="YourData"' in p.read_text("utf-8"))
+    rows = [("dose", "<b>growth</b>"), *((i / 4, (i - 20) ** 2 + 9 * (i % 7)) for i in range(50))]
+    (tmp_path / "a.csv").write_text("\n".join(f"{x};{y}" for x, y in rows))
+    book = Workbook()
+    for row in rows[:30]:
+        book.active.append(row)
+    book.save(tmp_path / "b.xlsx")
+    (tmp_path / "c.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(200))
+
+    with window(browser, 390) as page:
+        page.goto(url + lesson)
+        wait_until_live(page)
+        figure, requests = page.locator("#YourData"), []
+        page.context.on("request", lambda request: requests.append(request))
+        for name in ["a.csv", "c.png", "b.xlsx"]:
+            with page.expect_file_chooser() as choosing:
+                figure.locator(".chooser").get_by_role("button").click()
+            choosing.value.set_files(tmp_path / name)
+            native = explorers.YourData(tmp_path / name)
+            if not native.explorer:
+                expect(figure.locator(".gen-problem")).to_have_text(native.describe()["problem"])
+                expect(figure.get_by_role("slider")).to_have_count(0)
+                continue
+            figure.locator(".gen-canvas").scroll_into_view_if_needed()
+            agree(figure, native.explorer)
+            move_every_control(figure, native.explorer)
+        assert Axe().run(page).response["violations"] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.url == url + lesson
+        for request in requests:
+            assert request.method == "GET" and (site / request.url.removeprefix(url)).is_file()

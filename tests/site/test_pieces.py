@@ -81,7 +81,7 @@ def test_a_link_brings_back_settings_moved_points_and_sketches():
     ],
 )
 def test_a_spoiled_link_is_explained_and_opens_the_explorer_as_usual(settings):
-    event = {"type": "open", "recipe": f"{IMPORTS}\nexplorers.UCurve()", "width": 700}
+    event = {"type": "width", "recipe": f"{IMPORTS}\nexplorers.UCurve()", "width": 700}
     frame = json.loads(session.answer("U", json.dumps(event | {"settings": settings})))
     assert frame["refusal"].startswith("The link’s settings were not used: ")
     assert (frame["link"], frame["readout"][:9]) == ({}, explorers.UCurve().readout[:9])

@@ -8,7 +8,7 @@ from typing import Any
 
 from classroom.site.serving import Handler, open_server
 
-PATIENCE = 240_000  # milliseconds
+PATIENCE = 150_000  # milliseconds
 
 
 @contextmanager

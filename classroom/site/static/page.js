@@ -17,18 +17,20 @@
 
   function report(state, words) {
     page.dataset.python = state;
-    for (const line of document.querySelectorAll(".explorer[data-recipe]:not(.live) .state")) line.textContent = words;
+    for (const figure of document.querySelectorAll(".explorer[data-recipe]:not(.live)")) {
+      figure.querySelector(".state").textContent = words(figure.dataset.excuse);
+    }
   }
 
   async function startExplorers() {
-    report("loading", "Loading Python, to bring this picture to life. You can read on.");
+    report("loading", () => "Loading Python, to bring this to life. You can read on.");
     try {
       if (location.protocol === "file:") throw new Error("the page was opened as a file, and Python needs a web server");
       const { start } = await import(new URL("live.js", script.src));
       await start(new URL(script.dataset.pyodide, location).href, new URL(script.dataset.lock, location).href);
       page.dataset.python = "ready";
     } catch (error) {
-      report("failed", `This is a still picture, because Python could not start: ${error.message}.`);
+      report("failed", (excuse) => `${excuse}, because Python could not start: ${error.message}.`);
     }
   }
 

@@ -2,18 +2,26 @@
 
 let pyodide, answer;
 
+// Pyodide itself only logs a package that it could not load.
+async function load(packages) {
+  const missing = () => packages.filter((name) => !(name in pyodide.loadedPackages));
+  if (missing().length) await pyodide.loadPackage(missing());
+  if (missing().length) throw new Error(`${missing().join(" and ")} did not download`);
+}
+
 async function start({ module, lock }) {
   const session = fetch(new URL("session.py", import.meta.url));
   const { loadPyodide } = await import(module);
   const packages = ["numpy", "generalization-notebooks"];
   pyodide = await loadPyodide({ lockFileURL: lock, packages });
-  // Pyodide only logs a package that it could not load.
-  for (const name of packages) if (!(name in pyodide.loadedPackages)) throw new Error(`${name} did not download`);
+  await load(packages);
   pyodide.runPython(await (await session).text());
   answer = pyodide.globals.get("answer");
 }
 
 async function act({ name, event }) {
+  const isSpreadsheet = event.event?.offset === 0 && event.event.data.startsWith("UEsD"); // a zip, in base64
+  if (isSpreadsheet) await load(["openpyxl", "et-xmlfile"]);
   return answer(name, JSON.stringify(event));
 }
 

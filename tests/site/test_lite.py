@@ -1,0 +1,97 @@
+"""JupyterLite, as a student uses it: a lesson from its page's link, and a handout."""
+
+import csv
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from classroom.cli import main
+from tests.browser.hands import changes
+from tests.site.visiting import PATIENCE, window
+
+pytestmark = pytest.mark.slow
+STUDENT = "synthetic-7"
+EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
+
+
+def choose(page, menu, item):
+    page.get_by_role("menubar").get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+def run_all(page):
+    page.get_by_text("Python (Pyodide) | Idle").wait_for()
+    choose(page, "Run", "Run All Cells")
+    prompts = page.locator(".jp-NotebookPanel:visible .jp-CodeCell .jp-InputPrompt")
+    prompts.filter(has_text="[1]").wait_for(state="attached")
+    expect(prompts.filter(has_text="*")).to_have_count(0, timeout=3 * PATIENCE)
+
+
+def download(page, path):
+    page.keyboard.press("ControlOrMeta+s")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    with page.expect_download() as downloading:
+        choose(page, "File", "Download")
+    downloading.value.save_as(path)
+    return nbformat.read(path, 4)
+
+
+def assert_all_ran(notebook):
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            faults = [o for o in cell.outputs if "ename" in o or o.get("name") == "stderr"]
+            assert not faults, cell.source
+            assert cell.execution_count, cell.source
+
+
+def test_a_lesson_runs_from_the_link_on_its_page(browser, url, tmp_path):
+    with window(browser) as page:
+        page.context.route("**/worker.js", lambda route: route.abort())  # the page's own Python
+        page.goto(url + "02_u_curve.html")
+        page.get_by_role("link", name="Edit and run").click()
+        page.get_by_text("Your work is kept in this browser only.").wait_for()
+        run_all(page)
+        explorer = page.locator(".gen-explorer").first
+        explorer.scroll_into_view_if_needed()
+        changes(explorer, lambda: explorer.get_by_role("slider").first.press("ArrowRight"))
+        assert_all_ran(download(page, tmp_path / "lesson.ipynb"))
+
+        choose(page, "File", "Close Tab")  # the guide's way to a fresh copy
+        listed = page.locator(".jp-DirListing-item").filter(has_text="02_u_curve")
+        listed.click(button="right")
+        page.locator(".lm-Menu").get_by_text("Delete", exact=True).click()
+        page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        listed.dblclick()
+        expect(page.locator(".jp-NotebookPanel:visible .jp-CodeCell").first).to_be_attached()
+        expect(page.locator(".gen-saved, [data-mime-type*=widget]")).to_have_count(0)
+
+
+def test_a_handout_that_is_answered_there_gets_its_marks(browser, url, tmp_path):
+    term = tmp_path / "term"
+    assert main(["homework", "new", str(term), "--from", str(EXAMPLE)]) == 0
+    answers = {
+        "STUDENT_ID =": f'STUDENT_ID = "{STUDENT}"',
+        "def best_constant": "best_constant = np.mean",
+        "test_error = ...": "test_error = np.mean((y_test - y_train.mean()) ** 2)",
+    }
+    with window(browser) as page:
+        page.goto(url + "lite/lab/index.html")
+        with page.expect_file_chooser() as choosing:
+            page.get_by_role("button", name="Upload Files").click()
+        choosing.value.set_files(term / "handout" / "baseline.ipynb")
+        page.locator(".jp-DirListing-item").filter(has_text="baseline").dblclick()
+        for stub, answer in answers.items():
+            page.locator(".jp-CodeCell .cm-content").filter(has_text=stub).first.click()
+            page.keyboard.press("ControlOrMeta+a")
+            page.keyboard.insert_text(answer)
+        run_all(page)
+        assert_all_ran(download(page, tmp_path / "handed in" / f"{STUDENT}.ipynb"))
+        page.reload()
+        expect(page.get_by_text(f'"{STUDENT}"')).to_be_attached()  # her work is still there
+
+    assert main(["homework", "grade", str(term), str(tmp_path / "handed in")]) == 0
+    (row,) = csv.DictReader((term / "grades.csv").read_text("utf-8-sig").splitlines())
+    assert "3.5" in row.values(), row
