@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 USUAL = ["sliders", "browser", "numerics", "reading", "growth", "memory", "your_data"]
-LONG = ["grading", "hub", "site"]
+LONG = ["authoring", "grading", "hub", "site"]
 
 names = sys.argv[1:] or USUAL
 if unknown := set(names) - {*USUAL, *LONG}:

@@ -1,7 +1,9 @@
 """The actions of `generalization homework` that make a term."""
 
 import argparse
+import io
 import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +58,8 @@ def _add(arguments: argparse.Namespace) -> None:
 
 def _get_ready(arguments: argparse.Namespace) -> "list[Source]":
     require("homework", "nbgrader", "psutil")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a file's name may be in any script
     from classroom.homework.sources import choose, find_sources, our_sources
     from classroom.homework.workers import warm_up
 

@@ -93,15 +93,13 @@ def solutions(
 
 
 def marking(notebook: NotebookNode) -> NotebookNode:
-    """What nbgrader runs, once a student's answers are in it: every test, and the rubrics."""
-    cells = [_frame("marking-setup") for cell in notebook.cells if tagged(cell, SETUP)]
+    """What a student's work is marked against: every test, and the rubrics."""
+    cells = []
     for cell in notebook.cells:
         is_hint = cell.cell_type == "markdown" and cell.id.endswith("-hints") and not role(cell)
         if is_hint or tagged(cell, "practice", "worked", SETUP):
             continue
         cells.append(_solved(cell) if is_automatic(cell) else _blank(cell))
-        if "question" in cell.metadata:
-            cells[-1].source = _frame("marking-check", name=cell.metadata.question).source
     return deepcopy(NotebookNode(notebook | {"cells": cells}))
 
 

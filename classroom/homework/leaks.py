@@ -12,16 +12,17 @@ from classroom.homework import editions
 from classroom.homework.editions import role, tagged
 from classroom.homework.masters import Master
 from classroom.homework.regions import HIDDEN_TESTS, MARKER, SOLUTION, has, regions, text_of
+from classroom.homework.sources import HAS_QUESTIONS
 
 SHORTEST = 20  # characters, spaces aside. Anything shorter recurs by chance
 ALLOWED = "not-secret"
 
 
 def public_files(master: Master) -> list[Path]:
-    """The files beside the master, without those that only its hidden tests name."""
+    """The files beside the master, without those that only its hidden tests or checks name."""
     sources = [cell.source for cell in master.notebook.cells]
-    hidden = "\n".join(text_of(source, HIDDEN_TESTS) for source in sources)
-    rest = "\n".join(text_of(source, "", SOLUTION) for source in sources)
+    hidden = "\n".join([master.checks, *(text_of(each, HIDDEN_TESTS) for each in sources)])
+    rest = "\n".join([master.instant_checks, *(text_of(each, "", SOLUTION) for each in sources)])
 
     def names(path: Path, text: str) -> bool:
         module = rf"|(import|from) [\w., ]*\b{re.escape(path.stem)}\b" * (path.suffix == ".py")
@@ -39,8 +40,8 @@ def leaks(master: Master, handout: NotebookNode) -> Iterator[str]:
         if len(gist) >= SHORTEST and gist not in _published()
     ]
     for where, text, remedy in _given_out(master, handout):
-        if marker := MARKER.search(text):
-            yield f"{where}: students would get this, and it says {marker[0]}. {remedy}."
+        if MARKER.search(text) or HAS_QUESTIONS.search(text):
+            yield f"{where}: students would get this, and it looks like a master. {remedy}."
             continue
         shown = _gist(text, comments=True), _gist(text)
         for place, kind, gist in secrets:
@@ -56,10 +57,11 @@ def _given_out(master: Master, handout: NotebookNode) -> Iterator[tuple[str, str
     for cell in handout.cells:
         if cell.id in master.places:
             yield master.places[cell.id], cell.source, "Remove it there"
-    if master.checks_file:
-        with master.running_checks() as checks:
-            travelling = checks.student_source()
-        yield f"the instant checks of {master.checks_file}", travelling, "Take `@instant` off"
+    yield (
+        f"the instant checks of {master.checks_file}",
+        master.instant_checks,
+        "Take `@instant` off",
+    )
     for path in public_files(master):
         text = (master.source.folder / path).read_text("utf-8", "replace")
         if path.suffix == ".ipynb":

@@ -19,14 +19,15 @@ from classroom.homework.editions import is_automatic, role
 from classroom.homework.issuing import Order, issue
 from classroom.homework.leaks import public_files
 from classroom.homework.masters import Master, read_master
+from classroom.homework.proving import trials, try_out
 from classroom.homework.sources import Source, our_sources
 from classroom.homework.term import TERM_FORMAT, Term, as_json
 from classroom.homework.workers import Failure, run_all
 from classroom.saving import save
 
 VARIANTS = 256
-STUDENTS_TRIED = 3  # of a teacher's own assignment. The tests try ours on many more
-JOB_SECONDS = 600  # to draw one assignment's variants, or to run it once
+STUDENTS_TRIED = 3  # of a teacher's own assignment. Ours have tests of their own, and get one
+JOB_SECONDS = 300  # to draw one assignment's variants, or to run it once
 DRAFT = ".draft-"
 
 
@@ -109,24 +110,48 @@ def _proven_draft(term: Term, masters: list[Master]) -> Iterator[Term]:
         orders = [Order(draft, master, VARIANTS) for master in masters]
         print(f"Drafting {len(masters)} assignment{'s' * (len(masters) > 1)}.", flush=True)
         _refuse([fault for _, faults in _run(issue, orders, "drafted") for fault in faults])
+        _prove(draft, masters)
         yield draft
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _prove(draft: Term, masters: list[Master]) -> None:
+    print("Grading the solutions and the blank handouts.", flush=True)
+    ours = our_sources()
+    jobs = [
+        trial
+        for master in masters
+        for trial in trials(draft, master, 1 if master.source in ours else STUDENTS_TRIED)
+    ]
+    findings = {  # one for each cell, however many students' data it fails on
+        (trial.master.name, trial.solved, finding.cell_id): finding
+        for trial, found in _run(try_out, jobs, "tried")
+        for finding in found
+    }.values()
+    if any(finding.is_fatal for finding in findings):
+        _refuse([finding.message for finding in findings])
+    for finding in findings:
+        print(f"Warning: {finding.message}")
 
 
 def _run(function: Callable[[Any], Any], jobs: list[Any], verb: str) -> list[tuple[Any, Any]]:
     """Each job with its result, in order. A line is printed as each assignment's last one ends."""
     left = Counter(job.master.name for job in jobs)
     workers = min(os.cpu_count() or 1, 4)
-    results = {}
-    with closing(run_all(function, jobs, workers, JOB_SECONDS)) as finished:
-        for job, result in finished:
-            if isinstance(result, Failure):
-                _refuse([f"{job.master.name} could not be {verb}: {result}"])
-            results[id(job)] = result
-            left[job.master.name] -= 1
-            if not left[job.master.name]:
-                print(f"  [{len(left) - len(+left)}/{len(left)}] {job.master.name}", flush=True)
+    results: dict[int, Any] = {}
+    for is_last_chance in (False, True):  # a kernel fails to start now and then
+        waiting = [job for job in jobs if id(job) not in results]
+        with closing(run_all(function, waiting, workers, JOB_SECONDS)) as finished:
+            for job, result in finished:
+                name = job.master.name
+                if not isinstance(result, Failure):
+                    results[id(job)] = result
+                    left[name] -= 1
+                    if not left[name]:
+                        print(f"  [{len(left) - len(+left)}/{len(left)}] {name}", flush=True)
+                elif is_last_chance:
+                    _refuse([f"{name} could not be {verb}: {result}"])
     return [(job, results[id(job)]) for job in jobs]
 
 
@@ -154,7 +179,7 @@ def _describe(term: Term, masters: list[Master]) -> None:
         details: dict[str, list[Any]] = {
             "joins": parts if len(parts) > 1 else [],
             "includes": shared,
-            "withholds, as only hidden tests use them:": sorted(set(master.files) - set(shared)),
+            "withholds, as only marking uses them:": sorted(set(master.files) - set(shared)),
         }
         for label, paths in details.items():
             if paths:

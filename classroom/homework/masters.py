@@ -39,6 +39,8 @@ class Master:
     places: dict[str, str] = field(default_factory=dict)  # where the teacher finds each cell
     checks_file: Path | None = None
     checks: str = ""  # that file's text when it was read
+    instant_checks: str = ""  # the part of it that travels in the handout
+    questions: list[str] = field(default_factory=list)  # those that it can check
     files: list[Path] = field(default_factory=list)  # relative to the source's folder
 
     @property
@@ -181,7 +183,7 @@ def _verify(cell: NotebookNode) -> None:
     elif SOLUTION in kinds and not meta.get("solution"):
         raise ValueError("it holds a solution, so make it an answer cell")
     elif HIDDEN_TESTS in kinds and not is_automatic(cell):
-        raise ValueError("it holds hidden tests, so make it an `Autograder tests` cell")
+        raise ValueError("it holds hidden tests, so make it an `Autograded tests` cell")
     if cell.cell_type != "code" and meta.get("grade") != meta.get("solution"):
         raise ValueError(
             "a text cell that is answered or marked must be a `Manually graded answer`"
@@ -214,6 +216,9 @@ def _load_checks(master: Master, name: str) -> None:
     if not path.is_file():
         raise ValueError(f"it loads its checks from {path}, and there is no such file")
     master.checks_file, master.checks = path.resolve(), path.read_text("utf-8-sig")
+    with master.running_checks() as checks:
+        master.questions = list(checks.questions)
+        master.instant_checks = Checks(checks.student_source()).source  # so it loads by itself
 
 
 def _whole_faults(master: Master) -> Iterator[str]:
@@ -222,17 +227,12 @@ def _whole_faults(master: Master) -> Iterator[str]:
         yield f"{where}: no cell carries any marks. Give each test or written answer its points."
     if len(cells) > CELLS:
         yield f"{where}: an assignment may have {CELLS} cells, and this has {len(cells)}."
-    known: list[str] = []
-    if master.checks_file:
-        with master.running_checks() as checks:
-            known = list(checks.questions)
-            Checks(checks.student_source())
     asked = set()
     for cell in cells:
         question, place = cell.metadata.get("question"), master.places[cell.id]
         if question and not master.checks_file:
             yield f'{place}: no cell above says `homework = Homework.practice("checks.py")`.'
-        elif question and question not in known:
+        elif question and question not in master.questions:
             yield f"{place}: {master.checks_file} has no function `check_{question}`."
         elif question and question in asked:
             yield f"{place}: `{question}` is checked twice. Give each question its own name."

@@ -10,7 +10,7 @@ from assignments.loading import ASSIGNMENTS, folder_of
 from classroom.errors import CommandError
 
 FILES, MEGABYTES = 1000, 200  # beside one assignment
-HAS_QUESTIONS = re.compile(rb'"(grade|solution|task)":\s*true|BEGIN SOLUTION')
+HAS_QUESTIONS = re.compile(r'"(grade|solution|task)":\s*true|BEGIN SOLUTION')
 CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|.*\.pyc|.*~|Thumbs\.db|desktop\.ini")
 
 
@@ -51,7 +51,7 @@ def find_sources(folder: Path) -> list[Source]:
         )
     if (folder / "term.json").exists():
         raise CommandError(f"{folder} is a term: --from takes the folder that holds your masters")
-    if (folder / "source").is_dir():  # an nbgrader course
+    if any(folder.glob("source/*/*.ipynb")):  # an nbgrader course
         folder /= "source"
     if folder.resolve().parent.name == "source" and _masters_in(folder):  # one of its assignments
         return [Source(plain_name(folder.resolve().name), folder, _masters_in(folder))]
@@ -99,12 +99,12 @@ def plain_name(text: str) -> str:
 
 def _masters_in(folder: Path) -> tuple[Path, ...]:
     notebooks = [path for path in _entries(folder) if path.suffix == ".ipynb" and path.is_file()]
-    return tuple(path for path in notebooks if _is_master(path.read_bytes()))
+    return tuple(path for path in notebooks if _is_master(path.read_text("utf-8", "replace")))
 
 
-def _is_master(content: bytes) -> bool:
+def _is_master(content: str) -> bool:
     """A notebook that was cut short counts too, so that it is reported and not passed over."""
-    return bool(HAS_QUESTIONS.search(content)) or not content.rstrip().endswith(b"}")
+    return bool(HAS_QUESTIONS.search(content)) or not content.rstrip().endswith("}")
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -20,6 +20,7 @@ def small_term(tmp_path_factory):
     """A term with few variants, which is quick to make. Copy it before changing it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(making, "VARIANTS", 8)
+        patch.setattr(making, "_prove", lambda draft, masters: None)
         return making.create_term(tmp_path_factory.mktemp("small") / "term")
 
 
