@@ -19,11 +19,14 @@ WAYS = {
     "interact": "peers.with_interact(UCurve(), 'sample_size')",
     "ipympl": "peers.with_ipympl(UCurve(), 'sample_size')",
 }
-# A picture has arrived when an <img> has loaded it or, for ipympl, a canvas has received it.
+# A picture has arrived when an <img> has loaded it, a canvas has it, or our SVG is laid out.
 WATCH = """() => {
     window.arrivals = [];
     const note = () => arrivals.push(performance.now());
     document.addEventListener("load", event => event.target.tagName === "IMG" && note(), true);
+    for (const canvas of document.querySelectorAll(".gen-canvas"))
+        new MutationObserver(() => note(canvas.getBoundingClientRect()))
+            .observe(canvas, {childList: true});
     const context = CanvasRenderingContext2D.prototype, draw = context.drawImage;
     context.drawImage = function (source, ...rest) {
         if (source instanceof HTMLImageElement) note();
@@ -32,8 +35,6 @@ WATCH = """() => {
     for (const kind of ["keydown", "mouseup"])
         addEventListener(kind, () => window.acted = performance.now(), true);
 }"""
-SHOWN = """async () => [...new Uint8Array(await (await fetch(
-    document.querySelector(".explorer-picture").src)).arrayBuffer())]"""
 
 
 def key_step(page: Any) -> float:
@@ -76,7 +77,7 @@ def measure(notebook: Notebook, way: str) -> list[float]:
         drags.append(drag(page, slider, direction))
         if way == "ours":
             expected = UCurve(sample_size=int(slider.locator(".widget-readout").inner_text()))
-            assert bytes(page.evaluate(SHOWN)) == expected._view.picture.value, "a stale picture"
+            assert page.locator(".gen-readout").inner_text() == expected.readout, "a stale picture"
     return [step, *map(median, zip(*drags, strict=True))]
 
 
@@ -95,7 +96,7 @@ def main() -> None:
             with Notebook(browser, server, f"{way}.ipynb", device_scale_factor=2) as opened:
                 results[way] = measure(opened, way)
             row(way, *(f"{value:.0f}" for value in results[way]))
-    for peer, target in [("interact", 0.3), ("ipympl", 0.6)]:
+    for peer, target in [("interact", 0.14), ("ipympl", 0.6)]:
         ratio = results["ours"][0] / results[peer][0]
         print(f"\nA step takes {ratio:.2f} of {peer}'s time ({against(ratio, target)}).", end="")
     frames = results["ours"][1] / max(results["interact"][1], 1)

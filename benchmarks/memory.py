@@ -15,11 +15,11 @@ RESIDENT = "psutil.Process().memory_info().rss / 1e6"
 def move_everything(outputs: dict[int, Any], moves: int) -> None:
     """Runs in the kernel: sweep every slider of every explorer, again and again."""
     steps = [
-        (explorer._inputs[control.name], value)
+        (widget, value)
         for explorer in outputs.values()
         if hasattr(explorer, "_controls")
-        for control in sliders(explorer)
-        for value in [*positions(control, 9), control.value]
+        for widget in sliders(explorer).values()
+        for value in [*positions(widget), widget.value]
     ]
     for widget, value in islice(cycle(steps), moves):
         widget.value = value

@@ -4,33 +4,22 @@ from typing import Any
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
-from helpers.figures.arrange import lay_out
-from helpers.figures.canvas import DPI, INCHES
-from helpers.figures.panel import Panel
 from IPython import get_ipython
-from matplotlib.figure import Figure
 
-from helpers.explorers.frame import Explorer, State
+from helpers.explorers.frame import Explorer
+from helpers.explorers.view import NONE
+from helpers.figures import export
+from helpers.figures.layout import lay_out
+
+SHARP = 2 * export.DPI  # for a high-density screen, where our picture is sharp too
 
 
 def slider(explorer: Explorer, name: str) -> Any:
-    control = next(control for control in explorer._controls if control.name == name)
-    return control.widget()
-
-
-def paint(explorer: Explorer, panels: list[Panel], now: State) -> None:
-    for panel in panels:
-        panel.clear()
-    explorer._draw(now, explorer._compute(now), *panels)
-    for panel in panels:
-        panel.finish()
-
-
-def new_figure(explorer: Explorer, now: State, dpi: int = DPI) -> tuple[Figure, list[Panel]]:
-    figure = plt.figure(figsize=INCHES, dpi=dpi)
-    panels = lay_out(figure, explorer._layouts(now))
-    paint(explorer, panels, now)
-    return figure, panels
+    """A slider like the explorer's own, joined to nothing."""
+    ours = type(explorer)()._view.inputs[name]
+    if isinstance(ours, widgets.IntSlider):
+        return widgets.IntSlider(ours.value, min=ours.min, max=ours.max)
+    return widgets.SelectionSlider(options=ours.options, index=ours.index)
 
 
 def with_interact(explorer: Explorer, name: str) -> widgets.interactive:
@@ -40,7 +29,8 @@ def with_interact(explorer: Explorer, name: str) -> widgets.interactive:
     shell.run_line_magic("config", "InlineBackend.print_figure_kwargs = {'bbox_inches': None}")
 
     def show(value: Any) -> None:
-        new_figure(explorer, State(**explorer.values | {name: value}))
+        explorer._change({name: None if value is NONE else value}, refit_axes=False)
+        export.paint(lay_out(explorer._scene), plt.figure(dpi=SHARP))
         plt.show()
 
     return widgets.interactive(show, value=slider(explorer, name))
@@ -49,10 +39,15 @@ def with_interact(explorer: Explorer, name: str) -> widgets.interactive:
 def with_ipympl(explorer: Explorer, name: str) -> widgets.VBox:
     get_ipython().run_line_magic("matplotlib", "widget")
     with plt.ioff():  # ipympl doubles the resolution itself on a high-density screen
-        figure, panels = new_figure(explorer, State(**explorer.values), DPI // 2)
+        figure = export.paint(lay_out(explorer._scene), plt.figure(dpi=export.DPI))
 
     def show(change: Any) -> None:
-        paint(explorer, panels, State(**explorer.values | {name: change.new}))
+        """The axes are kept, and only the marks are replaced."""
+        explorer._change({name: change.new}, refit_axes=False)
+        for axes, plot in zip(figure.axes, lay_out(explorer._scene).plots, strict=True):
+            for artist in [*axes.lines, *axes.collections, *axes.texts]:
+                artist.remove()
+            export.fill(axes, plot)
         figure.canvas.draw_idle()
 
     control = slider(explorer, name)

@@ -10,11 +10,13 @@ from helpers.explorers.choosing_k import ChoosingK
 from helpers.explorers.cross_validation import CrossValidation
 from helpers.explorers.folds import Folds
 from helpers.explorers.forecast import Forecast
+from helpers.explorers.leaderboard import Leaderboard
 from helpers.explorers.leakage import Leakage
 from helpers.explorers.learning_curves import LearningCurves
 from helpers.explorers.more_data import MoreData
 from helpers.explorers.own import explore
 from helpers.explorers.peeking import Peeking
+from helpers.explorers.plane import Neighbours, Tree
 from helpers.explorers.polynomial_descent import PolynomialDescent
 from helpers.explorers.random_features import RandomFeatures
 from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
@@ -30,9 +32,11 @@ __all__ = [  # noqa: F822
     "Folds",
     "Forecast",
     "Kernel",
+    "Leaderboard",
     "Leakage",
     "LearningCurves",
     "MoreData",
+    "Neighbours",
     "Peeking",
     "PolynomialDescent",
     "RandomFeatures",
@@ -40,6 +44,7 @@ __all__ = [  # noqa: F822
     "ScorePrecision",
     "Shift",
     "ShuffledLabels",
+    "Tree",
     "TwoErrors",
     "UCurve",
     "YourData",

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from helpers.explorers.frame import Explorer
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+NONE = object()  # to a widget, None itself would mean that nothing is chosen
 WHOLE_LABEL = {"description_width": "initial"}
 # JupyterLab shows an error for a saved widget whose kernel is gone. This shows a still instead.
 SAVED = Template("""<style>
@@ -69,14 +70,19 @@ class View:
             widget = widgets.IntSlider(control.value, min=control.low, max=control.high, **look)
         else:
             kind = widgets.Dropdown if control.kind == "choice" else widgets.SelectionSlider
-            widget = kind(options=events.stops(self.explorer, control.name), **look)
+            widget = kind(options=self._options(control.name), **look)
 
         def moved(change: Any) -> None:
             if not self._updating:
-                events.move(self.explorer, control.name, change.new)
+                value = None if change.new is NONE else change.new
+                events.move(self.explorer, control.name, value)
 
         widget.observe(moved, "value")
         return widget
+
+    def _options(self, name: str) -> tuple[tuple[str, Any], ...]:
+        stops = events.stops(self.explorer, name)
+        return tuple((label, NONE if value is None else value) for label, value in stops)
 
     def _button(self, kind: str, name: str) -> widgets.Button:
         button = widgets.Button(description=name, layout={"width": "auto"})
@@ -98,7 +104,7 @@ class View:
         self._updating = True
         try:
             for name, widget in self.inputs.items():
-                stops = tuple(events.stops(self.explorer, name))
+                stops = self._options(name)
                 if isinstance(widget, widgets.IntSlider):
                     widget.min, widget.max = (
                         min(widget.min, stops[0][1]),

@@ -30,26 +30,25 @@ class ShownFigure(Figure):
         return file.getvalue()
 
 
-def paint(layout: Layout) -> ShownFigure:
+def paint(layout: Layout, figure: Any = None) -> ShownFigure:
     with style.context("default"):  # the reader's own settings would move things
-        figure = ShownFigure((layout.width / DPI, layout.height / DPI), DPI)
+        figure = figure or ShownFigure(dpi=DPI)
+        figure.set_size_inches(layout.width / DPI, layout.height / DPI)
         for plot in layout.plots:
             box = [plot.left, layout.height - plot.top - plot.height, plot.width, plot.height]
-            axes = figure.add_axes(tuple(np.divide(box, [layout.width, layout.height] * 2)))
+            axes = figure.add_axes(np.divide(box, [layout.width, layout.height] * 2))
             _furnish(axes, plot, layout.font)
-            for order, mark in enumerate(plot.marks):
-                _mark(axes, plot, mark, zorder=3 + order / 1000)
-            for text in plot.texts:
-                halo = patheffects.withStroke(linewidth=3 * POINTS, foreground="white")
-                axes.text(
-                    *_place(plot, text),
-                    text.words,
-                    transform=axes.transAxes,
-                    path_effects=[halo] * text.centred,
-                    zorder=5,
-                    **_look(text),
-                )
+            fill(axes, plot)
     return figure
+
+
+def fill(axes: Axes, plot: Plot) -> None:
+    for order, mark in enumerate(plot.marks):
+        _mark(axes, plot, mark, zorder=3 + order / 1000)
+    for text in plot.texts:
+        halo = [patheffects.withStroke(linewidth=3 * POINTS, foreground="white")] * text.centred
+        look = _look(text) | {"transform": axes.transAxes, "path_effects": halo, "zorder": 5}
+        axes.text(*_place(plot, text), text.words, **look)
 
 
 def _place(plot: Plot, text: Text) -> tuple[float, float]:

@@ -61,11 +61,11 @@ def place_labels(plot: "Plot", font: float) -> list[Text]:
         places = np.column_stack(plot.pixels(label.x, label.y)) - corner
         places = places[~np.isnan(places).any(axis=1)]
         inside = (np.abs(places - size / 2) <= size / 2 + 1).all(axis=1)
-        places = places[inside] if inside.any() else places.clip(0, size)
+        places = places[inside] if inside.any() else places.clip([0, 8], size - [0, 8])
         if not len(places):
             continue
         half = np.array([text_width(label.words, font, label.bold) / 2 + 2, 0.6 * font])
-        gap = 8 if label.bold else 4
+        gap = 9 if label.bold else 7
         offsets = _SIDES * _REACH if label.centred else _SIDES * (half + gap + _REACH)
         wanted = (places[:, None] + offsets).reshape(-1, 2)
         centres = np.minimum(np.maximum(wanted, half), size - half + [8, 0])
@@ -92,7 +92,7 @@ def _ink_totals(plot: "Plot") -> Array:
             x, y = (v[:, :-1, None] + np.diff(v)[..., None] * between for v in (x, y))
         on = (x >= 0) & (x <= plot.width) & (y >= 0) & (y <= plot.height)
         cells = (x[on] // CELL).astype(int) + 1, (y[on] // CELL).astype(int) + 1
-        ink[cells] += mark.opacity * (mark.size / 2 if mark.kind == "dots" else 1.5)
+        ink[cells] += mark.opacity * (mark.size * 0.7 if mark.kind == "dots" else 1.5)
     return ink.cumsum(axis=0).cumsum(axis=1)
 
 

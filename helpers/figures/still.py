@@ -54,7 +54,7 @@ def fits(
     x_test, y_test = (x[:0], y[:0]) if test is None else checks.paired(*test, "_test")
     inputs = np.r_[x, x_test, [] if target is None else [-1, 1]]
     grid = np.linspace(inputs.min(), inputs.max(), 601)
-    axes = Axis.around(labels[0], grid, 0.03), Axis.around(labels[1], np.r_[y, y_test], 0.25)
+    axes = Axis.around(labels[0], grid, 0.03), Axis.around(labels[1], np.r_[y, y_test], 0.12)
     panels = [Panel(str(title), *axes) for title in models]
     for panel, model in zip(panels, models.values(), strict=True):
         if callable(model) or hasattr(model, "predict"):
@@ -70,7 +70,7 @@ def fits(
             panel.line(grid[::3], checks.evaluate("target", target, grid[::3]), style.TARGET)
             panel.key("target", style.TARGET, line=True)
     titles = "; ".join(panel.title for panel in panels)
-    return Picture(Scene(panels, f"Fits of {labels[1]} against {labels[0]}: {titles}.", 310))
+    return Picture(Scene(panels, f"Fits of {labels[1]} against {labels[0]}: {titles}."))
 
 
 def _one_fit(
@@ -81,10 +81,10 @@ def _one_fit(
     if len(x_test):
         predicted = checks.evaluate("model", model, x_test)
         panel.segments((x_test, y_test), (x_test, predicted), style.TEST, width=1.2, opacity=0.6)
-        panel.dots(x_test, y_test, style.TEST, size=6)
+        panel.dots(x_test, y_test, style.TEST, size=5.5)
     if len(x) > 40:
         panel.dots(x, y, style.TRAIN, size=5 if len(x) <= 500 else 2.5, opacity=0.6)
-    panel.line(grid, checks.evaluate("model", model, grid), style.FIT, width=2.4)
+    panel.line(grid, checks.evaluate("model", model, grid), style.FIT, width=2.8)
     if len(x) <= 40:
         panel.segments((x, y), (x, checks.evaluate("model", model, x)), style.TRAIN, width=1.4)
         panel.dots(x, y, style.TRAIN)

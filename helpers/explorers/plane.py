@@ -1,0 +1,131 @@
+"""Lesson 7's classifiers: paint points in the plane, and watch the regions follow."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from helpers.explorers.controls import Choice, Slider, Steps, named
+from helpers.explorers.dial import Curve, Dial
+from helpers.explorers.events import Gesture
+from helpers.explorers.frame import Changes, Explorer, State
+from helpers.explorers.touch import MOST_ADDED
+from helpers.figures import style
+from helpers.figures.axis import Axis
+from helpers.figures.scene import Panel, Scene, Touch
+from helpers.figures.style import Role
+from helpers.numerics import classifiers
+from helpers.numerics.checks import Array
+from helpers.numerics.plane import CELLS, Classified, Painted, border, classify
+
+CLASSES = {"circles": Role(style.GOLD), "squares": Role(style.PURPLE, "square")}
+SAMPLE = (
+    Slider("sample_size", 200, 20, 400, 10, most=1000),
+    Slider("noise", 0.15, 0, 0.4, 0.05, most=0.5),
+    Choice("paint", "squares", named(*CLASSES)),
+)
+
+
+class Plane(Explorer):
+    """A classifier's regions, beside its errors at every capacity."""
+
+    _model: Callable[..., Array]
+    _capacities: Mapping[Any, str]
+    _state = {"edits": ()}
+
+    def _name(self, capacity: int | None) -> str:
+        raise NotImplementedError
+
+    def _classified(self, now: State) -> Classified:
+        capacities = tuple(np.inf if value is None else value for value in self._capacities)
+        sample = now.sample_size, now.noise, now.seed, now.edits
+        return self._memory.result(classify, type(self)._model, capacities, *sample)
+
+    def _draw(self, now: State) -> Scene:
+        found, dial = self._classified(now), Dial.of(now, self._controls[0].name, self._capacities)
+        train, true, best = found.train[dial.at], found.true[dial.at], int(found.true.argmin())
+        names = [self._name(value) for value in self._capacities]
+        if true <= found.true[best] + 0.02:
+            title, verdict = "About the best that these points allow", "Close to the best"
+        elif dial.at < best:
+            title, verdict = "Too coarse to follow the border", "Too little capacity"
+        elif train < min(true, now.noise):
+            title, verdict = "Islands form around wrong labels", "Overfitting"
+        else:
+            title, verdict = "More detail than the border has", "Too much capacity"
+        left = Panel(title, Axis("", -1, 1, ticks={}), Axis("", -1, 1, ticks={}))
+        draw_regions(left, found.regions[dial.at])
+        across = np.linspace(-1, 1, 41)
+        left.line(across, border(across), style.TARGET, width=2)
+        for label, role in enumerate(CLASSES.values()):
+            x, y = found.x[found.y == label].T
+            left.dots(x, y, role, size=7.5 if len(found.y) < 260 else 6)
+        left.key("true border", style.TARGET, line=True)
+        left.key(f"click to flip, or paint {now.paint}", CLASSES[now.paint])
+        left.touch = Touch("paint", found.x[:, 0], found.x[:, 1], values=found.points)
+
+        axes = dial.axis(), Axis("wrong answers (%)", -2, 56, ticks=range(0, 51, 10))
+        right = Panel(f"R is lowest with {names[best]}", *axes)
+        right.level(100 * now.noise, style.NOISE, "flipped labels")
+        curves = (
+            Curve("training", 100 * found.train, style.TRAIN),
+            Curve("R", 100 * found.true, style.TRUE_ERROR),
+        )
+        dial.plot(right, *curves)
+        return Scene(
+            [left, right],
+            f"With {names[dial.at]} and {len(found.y)} points, the training error is "
+            f"{train:.1%} and the true error R is {true:.1%}. **{verdict}:** the lowest R is "
+            f"{found.true[best]:.1%}. Flipped labels keep R at {now.noise:.1%} or more.",
+            height=370,
+        )
+
+    def _touched(self, now: State, gesture: Gesture) -> Changes:
+        found, edits = self._classified(now), {edit.point: edit for edit in now.edits}
+        point, place = gesture.value, (gesture.x, gesture.y)
+        if gesture.action == "add":
+            if (point := min([0, *edits]) - 1) >= -MOST_ADDED:
+                edits[point] = Painted(point, place, now.paint == "squares")
+        else:
+            row = found.points.index(point)
+            places = {"move": place, "tap": tuple(found.x[row]), "remove": None}
+            label = found.y[row] != (gesture.action == "tap")
+            edits[point] = Painted(point, places[gesture.action], label)
+        return {"edits": tuple(edits.values())}
+
+
+def draw_regions(panel: Panel, classes: Array) -> None:
+    """One box for each run of cells of the same class along a row."""
+    for label, role in enumerate(CLASSES.values()):
+        edges = np.diff(classes == label, axis=1, prepend=False, append=False)
+        rows, columns = (2 * cells / CELLS - 1 for cells in np.nonzero(edges))
+        top = rows[::2] + 2 / CELLS
+        panel.boxes(
+            (columns[::2], rows[::2]), (columns[1::2], top), role, opacity=0.1 + 0.2 * label
+        )
+
+
+class Neighbours(Plane):
+    _question = "How many neighbours does it take to outvote a wrong label?"
+    _model = classifiers.nearest_neighbours
+    _capacities = named(199, 151, 101, 51, 25, 15, 9, 5, 3, 1)
+    _controls = (Steps("neighbours", 1, _capacities), *SAMPLE)
+    _presets = {
+        "one neighbour": {"neighbours": 1},
+        "a crowd": {"neighbours": 15},
+        "too many": {"neighbours": 151, "sample_size": 200},
+    }
+
+    def _name(self, capacity: int | None) -> str:
+        return "1 neighbour" if capacity == 1 else f"{capacity} neighbours"
+
+
+class Tree(Plane):
+    _question = "How deep can a tree grow before it boxes in the wrong labels?"
+    _model = classifiers.tree
+    _capacities = named(1, 2, 3, 4, 5, 6, 8, 10, 14) | {None: "any"}
+    _controls = (Steps("depth", None, _capacities), *SAMPLE)
+    _presets = {"one cut": {"depth": 1}, "shallow": {"depth": 3}, "no limit": {"depth": None}}
+
+    def _name(self, capacity: int | None) -> str:
+        return "no limit on depth" if capacity is None else f"depth {capacity}"
