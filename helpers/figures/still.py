@@ -121,7 +121,7 @@ def curves(
     for name, values in lines.items():
         words, role = looks[name]
         panel.line(x, values, role, words)
-        if len(x) <= 40 and not dots and not role.dash:
+        if len(x) <= 40 and np.ndim(series[name]) and not dots and not role.dash:
             panel.dots(x, values, role, size=6.5)
     for name, simulated in dots.items():
         words, role = looks[name]
