@@ -1,109 +1,145 @@
 import numpy as np
 import pytest
-from helpers.explorers.double_descent import COUNTS, SIZES
+from numpy.polynomial.legendre import legvander
+from numpy.testing import assert_allclose
 
-from helpers import cubic, explorers, fit_polynomial
-from helpers.numerics.wide import fine_grid
-from tests.lessons.evidence import falling, near, shown
+from helpers import cubic
+from helpers.numerics.data import TARGETS
+from helpers.numerics.features import (
+    COUNTS,
+    INPUTS,
+    SIZES,
+    TRUE_WEIGHTS,
+    feature_sweep,
+    size_sweep,
+    smallest_singular_values,
+)
+from helpers.numerics.minimum_norm import BASES, DEGREES, polynomial_descent
+from tests.helpers.exploring import titles
+from tests.lessons.evidence import near, rising
 
-
-def test_three_bases(lesson):
-    data, models, x = lesson.data, lesson.models, np.linspace(-1, 1, 2001)
-    test = {name: np.mean((m(data.x_test) - data.y_test) ** 2) for name, m in models.items()}
-    threshold = np.mean(
-        (fit_polynomial(data.x_train, data.y_train, 19)(data.x_test) - data.y_test) ** 2
-    )
-    lesson.says(r"test error of $5 \times 10^{13}$", near(threshold, 5e13))
-    lesson.says("even worse than degree 19", test["powers"] > threshold)
-    lesson.says("from below 1 to above $10^{13}$", test["damped"] < test["Legendre"] < 1)
-    lesson.says(
-        "pass through every training point",
-        *(np.allclose(m(data.x_train), data.y_train, atol=1e-3) for m in models.values()),
-    )
-    lesson.says("sags between the points", 0.8 < np.median(models["Legendre"](x) / cubic(x)) < 0.97)
-    p = lesson.legvander(x, 10)[:, 10]
-    lesson.says(
-        "crosses zero $k$ times", np.sum(p[1:] * p[:-1] < 0) == 10, np.abs(p).max() < 1 + 1e-12
-    )
-    f = lesson.bases["damped"](data.x_train, 400)
-    formula = lesson.bases["damped"](x, 400) @ f.T @ np.linalg.solve(f @ f.T, data.y_train)
-    lesson.says(r"F^\top (F F^\top)^{-1} y", np.allclose(formula, models["damped"](x)))
-    assert np.allclose(
-        shown(explorers.PolynomialDescent())[1][-1], models["damped"](fine_grid("damped")[0])
-    )
+GRID = np.linspace(-1, 1, 2001)
+PEAK = COUNTS.index(40)
 
 
-def test_polynomial_double_descent(lesson):
-    explorer = explorers.PolynomialDescent()
-    powers, legendre, damped = (
-        np.median([shown(explorer, basis=b, seed=s)[3] for s in range(15)], axis=0)
-        for b in lesson.bases
+def noisy(basis="damped", seed=214):
+    return polynomial_descent(TARGETS["sine"], 15, 0.3, seed, basis)
+
+
+def running(basis, seed=0):
+    return polynomial_descent(cubic, 20, 0.1, seed, basis)
+
+
+def test_the_numbers_in_the_prose(lesson):
+    sketched, s = lesson.explorer("sketch-explorer").values, smallest_singular_values(40, 0)
+    sweep, cured = feature_sweep(40, 0.1, 0, 0), lesson.explorer("more-data-explorer")
+    cured.set("cured")
+    lesson.quotes(
+        {
+            "title": [30],
+            "sketch": [sketched["sample_size"], noisy().test.argmax(), DEGREES[-1]],
+            "sketch-predict": [DEGREES[-1], noisy().test.argmax()],
+            "bases": [np.abs(legvander(GRID, 400)).max()],
+            "three-bases-read": [DEGREES[-1]],
+            "running": [
+                20,
+                19,
+                running("powers").test[19],
+                400,
+                1,
+                running("powers").test.argmin(),
+            ],
+            "random-features": [
+                *(INPUTS, 0, 20),
+                *(COUNTS[sweep.true.argmax()], COUNTS[sweep.true.argmin()]),
+            ],
+            "cause": [s.min(), 0.1, 0.1 / s.min(), COUNTS[s.argmin()]],
+            "cure": [1],
+            "check-1": [1, 1e13],
+            "check-2": [1000],
+            "more-data": [len(TRUE_WEIGHTS), 40],
+            "svd": [1],
+            "more-data-read": [cured.values["penalty"]],
+            "formula": [2],
+            "formula-read": [len(lesson.errors)],
+        }
     )
-    lesson.says(
-        "peaks at the threshold and then falls",
-        legendre.argmax() == damped.argmax() == 19,
-        damped[-1] < legendre[-1] < 5,
-    )
-    lesson.says("With plain powers there is no second descent", powers[-1] > powers[19])
-    lesson.says("does not get back down to degree 3", damped[-1] > damped[3])
+
+
+def test_the_sketch_hides_a_second_descent(lesson):
+    explorer, test = lesson.explorer("sketch-explorer"), noisy().test
+    assert titles(explorer)[1].startswith("Sketch")
+    assert test[0] > test[:15].min() and 2000 < test[14] / test[-1] < 10_000
+    others = np.array([noisy(seed=seed).test for seed in range(20)])
+    assert np.median(others[:, 14]) > 30 * test[14]
+    assert np.mean(others[:, -1] < others[:, 14] / 100) > 0.9
+    assert np.mean(np.abs(others.argmax(axis=1) - 14) <= 2) >= 0.8
+
+
+def test_more_features_allow_smaller_weights(lesson):
+    x, y = lesson.data.x_train, lesson.data.y_train
+    norms = [np.linalg.norm(np.linalg.lstsq(lesson.damped(x, d), y)[0]) for d in DEGREES[14:]]
+    assert rising(norms[::-1])
+
+
+def test_the_lessons_fits_are_the_explorers(lesson):
+    data = lesson.data
+    for basis, model in zip(BASES, lesson.models.values(), strict=True):
+        assert_allclose(model(data.x_train), data.y_train, atol=1e-4)
+        assert_allclose(model(data.x_test), noisy(basis).on_test[-1], rtol=1e-4, atol=1e-4)
+
+
+def test_the_three_bases_look_as_described(lesson):
+    powers, legendre, damped = (model(GRID) for model in lesson.models.values())
+    assert np.abs(powers).max() > 100
+    assert np.mean(np.abs(legendre)) < 0.7 * np.mean(np.abs(lesson.wave(GRID)))
+    assert np.mean(np.diff(damped) ** 2) < np.mean(np.diff(legendre) ** 2) / 3
+    tenth = legvander(GRID, 10)[:, 10]
+    assert np.sum(tenth[1:] * tenth[:-1] < 0) == 10
+
+
+def test_the_basis_decides_on_the_running_example():
+    powers, legendre, damped = (running(basis).test for basis in BASES)
+    assert damped[3] < damped[-1] < legendre[-1] < 1 and powers[-1] > powers[19] > 1e13
+    assert powers[19:].min() > 1e12
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_features(lesson, seed):
-    few, peak, wide = (np.median([lesson.test_error(p) for _ in range(25)]) for p in (20, 40, 400))
-    lesson.says("400 does best, by a wide margin", 5 * wide < few < peak / 5)
-    explorer, at = explorers.RandomFeatures(seed=seed), COUNTS.index(40)
-    train, true, norm, singular = shown(explorer)
-    lesson.says("fits its noisy labels exactly", train[-1] == 0, near(true[-1], wide, 0.4))
-    lesson.says("The two panels line up", true.argmax() == norm.argmax() == singular.argmin() == at)
-    lesson.says(
-        "If $s = 0.02$, fitting noise of 0.1 in that direction takes a weight change of 5",
-        0.005 < singular[at] < 0.05,
-        near(0.1 / 0.02, 5),
-    )
-    lesson.says(
-        "Even with the noise at zero there is a peak", shown(explorer, noise=0)[1].argmax() == at
-    )
-    lesson.says("and it moves too", COUNTS[shown(explorer, sample_size=55)[1].argmax()] == 55)
-    _, cured, _, same = shown(explorer, penalty=1)
-    lesson.says(
-        "the peak melts away", cured[at] < cured[COUNTS.index(20)], (same == singular).all()
-    )
+def test_random_features_peak_at_the_threshold(seed):
+    sweep, singular = feature_sweep(40, 0.1, 0, seed), smallest_singular_values(40, seed)
+    assert sweep.true.argmax() == sweep.norm.argmax() == singular.argmin() == PEAK
+    assert sweep.true[-1] < sweep.true[:PEAK].min() / 5
+    assert sweep.each[PEAK].max() > 5 * sweep.each[PEAK].min()
+    assert np.mean(np.abs(sweep.each.argmax(axis=0) - PEAK) <= 1) > 0.85
+    assert feature_sweep(40, 0, 0, seed).true.argmax() == PEAK
+    assert COUNTS[feature_sweep(55, 0.1, 0, seed).true.argmax()] == 55
+    cured = feature_sweep(40, 0.1, 1, seed)
+    assert cured.true[PEAK] < cured.true[COUNTS.index(20)] and cured.norm.max() < 2
+
+
+def test_the_lessons_random_features_agree_with_the_explorers(lesson):
+    sweeps = np.median([feature_sweep(40, 0.1, 0, seed).true for seed in range(5)], axis=0)
+    few, peak, wide = (np.median([lesson.test_error(p) for _ in range(40)]) for p in (20, 40, 400))
+    assert near([few, wide], sweeps[[COUNTS.index(20), -1]], 0.25) and peak > 5 * few
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_more_data_can_hurt(lesson, seed):
-    at_40, at_60 = (
-        np.median([lesson.true_error(n, lesson.equal, 60, 0.5) for _ in range(40)])
-        for n in (40, 60)
-    )
-    lesson.says("more than ten times as large", at_60 > 10 * at_40)
-    explorer = explorers.MoreData(seed=seed)
-    plain, cured = shown(explorer)[1], shown(explorer, penalty=15)[1]
-    lesson.says(
-        "the learning curve has a hill in it",
-        SIZES[plain.argmax()] == 60,
-        near(plain[3], at_40, 0.2),
-    )
-    lesson.says(
-        "more data helps all along the way",
-        falling(cured[[0, 1, 3, 7, 10, 11, 13]]),
-        np.diff(cured).max() < 0.02,
-    )
+def test_more_data_can_hurt_until_it_is_penalized(lesson, seed):
+    plain, cured = size_sweep(0.5, 0, seed).true, size_sweep(0.5, 15, seed).true
+    at_40, at_60 = SIZES.index(40), SIZES.index(60)
+    assert plain.argmax() == at_60 and plain[at_60] > 10 * plain[at_40]
+    assert (cured / np.minimum.accumulate(cured)).max() < 1.05
+    # The lesson's true weights are equal, and the explorer's are a wave of the same norm.
+    for penalty, theirs in (0, plain), (15, cured):
+        ours = np.median([lesson.true_error(40, lesson.equal, 60, 0.5, penalty) for _ in range(30)])
+        assert near(ours, theirs[at_40], 0.2)
 
 
 def test_the_formula(lesson):
-    equal, counts, formula = (
-        np.ones(200) / 200**0.5,
-        np.array(lesson.counts),
-        np.array(lesson.formula),
-    )
+    equal, counts = np.ones(200) / 200**0.5, np.array(lesson.counts)
+    formula, away = np.array(lesson.formula), abs(counts - 40) > 4
     known = [lesson.expected_error(40, equal, p, 0.2) for p in (10, 30, 50, 200)]
     assert near(known, [1.331, 3.857, 4.351, 0.850], 1e-3)
-    away = abs(counts - 40) > 2
-    lesson.says("follow the formula", near(np.array(lesson.means)[away], formula[away], 0.2))
-    lesson.says("The first descent is shallow", 0.7 < formula[:8].min() / formula[0] < 1)
-    lesson.says(
-        "there would be none",
-        np.diff([lesson.expected_error(40, equal, p, 0.2) for p in range(1, 39)]).min() > 0,
-    )
+    assert near(np.array(lesson.means)[away], formula[away], 0.2)
+    assert 0.7 < formula[counts < 40].min() / formula[0] < 0.95
+    assert rising([lesson.expected_error(40, equal, p, 0.2) for p in range(1, 39)])

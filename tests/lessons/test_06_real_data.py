@@ -1,113 +1,121 @@
 import re
 
 import numpy as np
+import pytest
+from numpy.testing import assert_allclose
 
 import helpers
-from helpers import explorers
-from tests.lessons.evidence import near, shown
+from helpers.numerics import forecast
+from helpers.numerics.leakage import screen_noise
+from helpers.numerics.selection import leave_one_out_errors
+from tests.helpers.exploring import press, titles
+from tests.lessons.evidence import near, rising
+
+YEARS, READINGS = helpers.mauna_loa()
+PAST = YEARS < 1992
+FORECASTS = forecast.Forecasts.of(YEARS, READINGS)
+SHUFFLED = forecast.shuffled_errors(YEARS, READINGS, 0)
 
 
-def test_choosing_a_degree(lesson):
-    x, y, scores = lesson.x, lesson.y, lesson.scores
-    lesson.says(
-        "Degree 7 scores 18.8 and degree 2 scores 19.0",
-        list(scores.mean[[7, 2]].round(1)) == [18.8, 19],
-    )
-    lesson.says("a standard error of about 2", near(scores.standard_error[[2, 7]], 2, 0.1))
-    losses = [
-        [
-            (helpers.fit_polynomial(np.delete(x, i), np.delete(y, i), d)(x[i]) - y[i]) ** 2
-            for i in range(300)
-        ]
-        for d in (2, 7)
-    ]
-    difference = np.subtract(*losses)
-    lesson.says(
-        "0.2 ± 0.7",
-        round(difference.mean(), 1) == 0.2,
-        round(difference.std() / 300**0.5, 1) == 0.7,
-    )
-    explorer = explorers.Cars()
-    study, few = shown(explorer)[0], shown(explorer, "few cars")[0]
-    lesson.says(
-        "Take the simplest model",
-        lesson.choice == study.scores.simplest_degree == 2,
-        near(study.scores.mean, scores.mean, 1e-9),
-    )
-    lesson.says("a long flat bottom", near(scores.mean[2:], 19.4))
-    lesson.says("to see its right side rise", few.scores.mean[-1] > 10 * few.scores.mean.min())
-    lesson.says("its two lines have nearly met", near(study.train[2], scores.mean[2], 0.03))
-
-
-def test_the_test_set(lesson):
-    model = helpers.fit_polynomial(lesson.x, lesson.y, 2)
-    losses = (model(lesson.horsepower[lesson.test]) - lesson.mpg[lesson.test]) ** 2
-    lesson.says("open it once", lesson.test_set.uses == 1, not set(lesson.test) & set(lesson.train))
-    lesson.says("its standard error is between 3 and 4", 3 < losses.std(ddof=1) / 92**0.5 < 4)
-    lesson.says("about 4.5 miles per gallon", near(losses.mean() ** 0.5, 4.5, 0.01))
-    published = [24.23151, 19.24821, 19.33498, 19.42443, 19.03321]
-    lesson.says(
-        "24.23, 19.25, 19.33, 19.42 and 19.03",
-        list(lesson.all_cars.mean[1:6].round(5)) == published,
+def test_the_numbers_in_the_prose(lesson):
+    losses = leave_one_out_errors(lesson.x, lesson.y, 7)
+    gains, validation = losses[2] - losses[7], lesson.validation
+    misses = (lesson.model(lesson.horsepower[lesson.test]) - lesson.mpg[lesson.test]) ** 2
+    uncertainty, future = misses.std(ddof=1) / len(misses) ** 0.5, FORECASTS.errors(10)
+    lesson.quotes(
+        {
+            "title": [30],
+            "cars": [len(lesson.mpg)],
+            "choose": [
+                *(lesson.best, lesson.choice, *validation.mean[[2, 7]]),
+                *validation.standard_error[[2, 7]],
+                *(gains.mean(), gains.std(ddof=1) / len(gains) ** 0.5),
+            ],
+            "cars-read": [lesson.choice],
+            "report": [len(misses), int(uncertainty), int(uncertainty) + 1, misses.mean() ** 0.5],
+            "forecast": [
+                *(int(YEARS[0]), forecast.PRESENT, PAST.sum(), 5, 2, SHUFFLED.argmin()),
+                *(*SHUFFLED[[2, 20]], *future[[2, 20]]),
+            ],
+            "forecast-read": [np.argmax(SHUFFLED / SHUFFLED.min() < 1.05)],
+            "forward-read": list(np.flatnonzero(future < future[lesson.degree])),
+            "leak": [*lesson.features.shape, 1, len(lesson.most_correlated(np.arange(50)))],
+            "textbook": [*lesson.all_cars.mean[1:], 1, 5],
+        }
     )
 
 
-def test_the_forecast(lesson):
-    explorer, future = explorers.Forecast(), lesson.forecast_errors(1992)
-    year, co2, fits, scores = shown(explorer)
-    past = year < 1992
-    lesson.says("1,703 weekly readings", past.sum() == 1703)
-    lesson.says(
-        "Degree 2 scores 4.4, and degree 20 scores 4.3, the best of all",
-        list(scores[[2, 20]].round(1)) == [4.4, 4.3],
-        scores.argmin() == 20,
+def test_the_test_cars_are_used_once_and_for_nothing_else(lesson):
+    assert lesson.test_set.uses == 1 and not set(lesson.test) & set(lesson.train)
+
+
+def test_the_cars_explorer_shows_the_lessons_choice(lesson):
+    explorer, errors = lesson.explorer("cars-explorer"), lesson.validation.mean
+    assert lesson.choice == lesson.validation.simplest_degree == 2
+    assert f"{errors[2]:.1f} ±" in explorer.readout and titles(explorer)[1].endswith("degree 2")
+    assert near(errors[2:], errors[2], 0.07)
+    assert near(np.mean((lesson.model(lesson.x) - lesson.y) ** 2), errors[2], 0.03)
+
+    def held_out(degree):
+        explorer.set(degree=degree)
+        return float(re.search(r"error ([\d.]+) ±", explorer.readout)[1])
+
+    press(explorer, "few cars")
+    assert held_out(7) > 3 * held_out(3)
+
+
+def test_the_textbooks_errors(lesson):
+    assert_allclose(
+        lesson.all_cars.mean[1:], [24.23151, 19.24821, 19.33498, 19.42443, 19.03321], atol=1e-5
     )
-    lesson.says(
-        r"an error of 19, and degree 20 with about $6 \times 10^{14}$",
-        near(future[[2, 20]], [19, 6e14]),
-    )
-    lesson.says(
-        "leaves the page after about a year",
-        abs(year[np.argmax(abs(fits[20] - 345) > 40)] - 1993) < 0.3,
-    )
-    lesson.says("scores about the same", near(scores[2:], 4.34, 0.02))
-    lesson.says("from 6 to over $10^{14}$", round(future[2:].min()) == 6)
-    lesson.says(
-        "steered us to a low degree",
-        helpers.cross_validate(year[past], co2[past], 20).simplest_degree <= 3,
-    )
-    residuals = (co2 - fits[3])[past]
-    lesson.says(
-        "almost a copy of the one before", np.corrcoef(residuals[1:], residuals[:-1])[0, 1] > 0.95
-    )
-    lesson.says(
-        "rejects the high degrees",
-        lesson.forward.argmin() == 2,
-        near(shown(explorer, validation="forward")[3], lesson.forward, 1e-9),
-    )
-    lesson.says("more than three times the validation score", future[2] > 3 * lesson.forward[2])
-    lesson.says("degrees 3 and 4 would have done better", future[[3, 4]].max() < future[2])
+
+
+def test_the_saved_forecast_fails(lesson):
+    explorer, fits = lesson.explorer("forecast-explorer"), FORECASTS.fits
+    assert "fails" in titles(explorer)[0]
+    page = explorer._finished().panels[0].y
+    leaves = YEARS[np.argmax((fits[20] < page.low) | (fits[20] > page.high))]
+    assert abs(leaves - 1993) < 0.4
+    assert np.ptp(fits[1:, PAST], axis=0).max() < 10 and np.ptp(fits[1:, -1]) > 1e6
+
+
+def test_shuffled_folds_give_no_warning():
+    for seed in range(5):
+        assert near(forecast.shuffled_errors(YEARS, READINGS, seed)[2:], SHUFFLED[2], 0.04)
+    misses, months = (READINGS - FORECASTS.fits[3])[PAST], (YEARS[PAST] % 1 * 12).astype(int)
+    seasons = np.bincount(months, misses) / np.bincount(months)
+    assert np.var(seasons[months]) > 0.8 * np.var(misses)
+    assert np.corrcoef(misses[1:], misses[:-1])[0, 1] > 0.95
+
+
+def test_forward_validation_rejects_the_high_degrees(lesson):
+    assert_allclose(lesson.forward, forecast.forward_errors(YEARS, READINGS), rtol=1e-6)
+    assert_allclose(lesson.forecast_errors(1992), FORECASTS.errors(10), rtol=1e-6)
+    assert lesson.degree == 2 and lesson.forward[5:].min() > 100 * lesson.forward[2]
+    assert FORECASTS.errors(10)[2] > 3 * lesson.forward[2]
 
 
 def test_the_leak(lesson):
-    explorer = explorers.Leakage()
-    runs = [shown(explorer, seed=seed) for seed in range(20)]
-    leaky, proper = np.transpose([[np.mean((p[9] - y) ** 2) for p in both] for y, *both in runs])
-    assert near([lesson.score(True), lesson.score(False)], [leaky[0], proper[0]], 1e-9)
-    lesson.says("Well below", np.median(leaky) < 0.55, leaky.max() < 1, proper.mean() > 1)
-    leaky, proper = np.mean(
-        [[np.corrcoef(p[9], y)[0, 1] for p in both] for y, *both in runs], axis=0
+    leaky, honest = ([screen_noise(2000, s, leak) for s in range(20)] for leak in (True, False))
+    for leak, runs in (True, leaky), (False, honest):
+        assert_allclose(lesson.validation_error(leak), runs[0].errors[9])
+    assert max(run.errors[9] for run in leaky) < 1 < np.mean([run.errors[9] for run in honest])
+    first, inside = (
+        np.mean([np.corrcoef(run.labels, run.predictions[9])[0, 1] for run in runs])
+        for runs in (leaky, honest)
     )
-    lesson.says("the predictions lean along it", leaky > 0.7, abs(proper) < 0.15)
+    assert first > 0.7 and abs(inside) < 0.15
 
 
+def test_a_wider_search_leaks_more():
+    errors = [[screen_noise(p, s, True).errors[9] for s in range(20)] for p in (2000, 200, 20)]
+    assert rising(np.mean(errors, axis=1))
+
+
+@pytest.mark.slow
 def test_the_scikit_learn_listing(lesson):
-    theirs = {"x": lesson.x, "y": lesson.y}
-    exec(re.search(r"```python\n(.*?)```", lesson.prose, re.DOTALL)[1], theirs)
-    lesson.says(
-        "the same scores and the same choice as ours",
-        near(theirs["mean"], lesson.scores.mean[:8], 1e-7),
-        near(theirs["standard_error"], lesson.scores.standard_error[:8], 1e-7),
-        theirs["choice"] == lesson.choice,
-        near(theirs["final"].predict(theirs["X"]), lesson.model(lesson.x), 1e-9),
-    )
+    theirs, ours = {"x": lesson.x, "y": lesson.y}, lesson.validation
+    exec(re.search(r"```python\n(.*?)```", lesson.cells["scikit-learn"], re.DOTALL)[1], theirs)
+    for degree in (1, 2, 7):
+        expected = ours.mean[degree], ours.standard_error[degree]
+        assert_allclose(theirs["leave_one_out"](degree), expected, rtol=1e-7)
