@@ -18,7 +18,8 @@ from classroom.saving import save
 from classroom.site import downloads, lite, notebooks, pages, runtime
 
 STATIC = Path(__file__).with_name("static")
-FRONT_EXPLORER = "from helpers import explorers\nexplorers.UCurve()"
+FRONT_EXPLORER = """from helpers import explorers
+explorers.UCurve(target="sine", degree=12, sample_size=30, noise=0.3, seed=183)"""
 MOST_KERNELS = 4
 
 

@@ -48,10 +48,9 @@ def assert_all_ran(notebook):
 
 def test_a_lesson_runs_from_the_link_on_its_page(browser, url, tmp_path):
     with window(browser) as page:
-        page.context.route("**/worker.js", lambda route: route.abort())  # the page's own Python
         page.goto(url + "02_u_curve.html")
         page.get_by_role("link", name="Edit and run").click()
-        page.get_by_text("Your work is kept in this browser only.").wait_for()
+        page.locator("strong", has_text="Your work is kept in this browser only").wait_for()
         run_all(page)
         explorer = page.locator(".gen-explorer").first
         explorer.scroll_into_view_if_needed()

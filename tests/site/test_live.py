@@ -94,12 +94,12 @@ def test_every_explorer_says_what_it_says_natively(browser, url, lesson):
 
 def test_a_link_opens_an_exact_moment_and_the_address_follows_the_reader(browser, url):
     with window(browser, 390, has_touch=True) as page:
-        page.goto(f"{url}index.html#UCurve?degree=12&noise=0.02")
+        page.goto(f"{url}index.html#UCurve?degree=5&noise=0.02")
         wait_until_live(page)
         figure = page.locator("#UCurve")
         native = session.cook(figure.get_attribute("data-recipe"))
         assert isinstance(native, explorers.UCurve)
-        native.set(degree=12, noise=0.02)
+        native.set(degree=5, noise=0.02)
         agree(figure, native)
         expect(figure).to_be_in_viewport()
         expect(figure.get_by_label("noise")).to_have_attribute("aria-valuetext", "0.02")
