@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import isclose
 from typing import Any
 
@@ -48,9 +49,14 @@ class Slider(Control):
         return value
 
     def stops(self, value: float) -> list[tuple[str, Any]]:
+        labels = self._usual | {value: f"{value:.6g}"}
+        return [(label, stop) for stop, label in sorted(labels.items())]
+
+    @cached_property
+    def _usual(self) -> dict[float, str]:
         count = round((self.high - self.low) / self.step) + 1
-        usual = [round(self.low + self.step * stop, 10) for stop in range(count)]
-        return [(f"{stop:.6g}", stop) for stop in sorted({*usual, value})]
+        stops = [round(self.low + self.step * stop, 10) for stop in range(count)]
+        return {stop: f"{stop:.6g}" for stop in stops}
 
 
 @dataclass(frozen=True)

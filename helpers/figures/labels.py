@@ -88,16 +88,21 @@ def _ink_totals(plot: "Plot") -> Array:
         x, y = plot.pixels(mark.x, mark.y)
         x, y = x - plot.left, (y - plot.top).clip(-plot.height, 2 * plot.height)
         if mark.kind != "dots":
-            between = np.linspace(0, 1, min(60, 2 + 600 // x.shape[1]))
-            x, y = (v[:, :-1, None] + np.diff(v)[..., None] * between for v in (x, y))
+            between = _shares(min(60, 2 + 600 // x.shape[1]))
+            x, y = (v[:, :-1, None] + (v[:, 1:] - v[:, :-1])[..., None] * between for v in (x, y))
         on = (x >= 0) & (x <= plot.width) & (y >= 0) & (y <= plot.height)
-        cells = (x[on] // CELL).astype(int) + 1, (y[on] // CELL).astype(int) + 1
+        cells = x[on].astype(int) // CELL + 1, y[on].astype(int) // CELL + 1
         ink[cells] += mark.opacity * (mark.size * 0.7 if mark.kind == "dots" else 1.5)
     return ink.cumsum(axis=0).cumsum(axis=1)
 
 
+@lru_cache
+def _shares(count: int) -> Array:
+    return np.linspace(0, 1, count)
+
+
 def _ink_under(totals: Array, centres: Array, half: Array) -> Array:
     last = np.array(totals.shape) - 1
-    x0, y0 = ((centres - half) // CELL).astype(int).clip(0, last).T
-    x1, y1 = ((centres + half) // CELL + 1).astype(int).clip(0, last).T
+    corners = np.array([centres - half, centres + half + CELL]) / CELL
+    (x0, x1), (y0, y1) = corners.clip(0, last).astype(int).transpose(2, 0, 1)
     return totals[x1, y1] - totals[x0, y1] - totals[x1, y0] + totals[x0, y0]

@@ -125,7 +125,7 @@ def _within_scale(panel: Panel, height: float) -> list[Mark]:
             sides: dict[Marker, Array] = {"up": up > 1.0001, "down": up < -0.0001}
             for side, off in sides.items():
                 if mark.kind == "curves":  # one arrow for each stretch
-                    off = off & ~np.r_[False, off[:-1]]
+                    off[1:] &= ~off[:-1]
                 if (off & across).any():
                     leaving.setdefault((Role(mark.role.colour), side), []).append(x[off & across])
             if mark.kind == "dots":

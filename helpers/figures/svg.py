@@ -125,14 +125,14 @@ def _mark(plot: Plot, mark: Mark) -> str:
 def _rows(x: Array, y: Array) -> str:
     """One open path for each row: where it starts, and then its steps."""
     points = np.stack([x, y], axis=-1)[~np.isnan(x + y).any(axis=1)].round().astype(int)
-    steps = np.diff(points, axis=1, prepend=0).reshape(len(points), 2 * x.shape[1]).tolist()
+    points[:, 1:] -= points[:, :-1].copy()
     shape = "M%d %d" + "l" * (x.shape[1] > 1) + " ".join(["%d %d"] * (x.shape[1] - 1))
-    return "".join(shape % tuple(row) for row in steps).replace(" -", "-")
+    return (shape * len(points) % tuple(points.ravel().tolist())).replace(" -", "-")
 
 
 def _curve(x: Array, y: Array) -> str:
-    known = np.r_[False, ~np.isnan(x + y), False]
-    stretches = np.flatnonzero(np.diff(known)).reshape(-1, 2)
+    known = np.concatenate([[False], ~np.isnan(x + y), [False]])
+    stretches = (known[1:] != known[:-1]).nonzero()[0].reshape(-1, 2)
     return "".join(_rows(x[None, start:end], y[None, start:end]) for start, end in stretches)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +30,11 @@ class Fits:
     train: Array
     test: Array
     true: Array
+
+    @cached_property
+    def negligible(self) -> float:
+        """An error too small to matter, beside the spread of the labels."""
+        return 1e-6 * float(np.var(self.y_test))
 
 
 def polynomial_fits(
@@ -87,7 +93,7 @@ def diagnose(fits: Fits, at: int, noise: float) -> str:
     """What happened to the fit of this capacity, by the definitions of lesson 2."""
     train, test, true = fits.train[at], fits.test[at], fits.true[at]
     best = int(fits.true.argmin())
-    negligible = 1e-6 * np.var(fits.y_test)
+    negligible = fits.negligible
     if true <= 1.25 * fits.true[best] or max(true, test) <= negligible:
         if min(true, test) > max(4 * train, 4 * noise**2, negligible):
             return "wide gap"
