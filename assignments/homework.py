@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import textwrap
 import unicodedata
 import zlib
 from contextlib import suppress
@@ -57,7 +58,9 @@ class Homework:
 
     def check(self, question: str, answer: Any) -> None:
         """Say whether the answer is right, and name the mistake if it is not."""
-        print(self.judge(question, answer).message)
+        # Wrapped here, because Jupyter breaks a long line in the middle of a word.
+        for line in self.judge(question, answer).message.splitlines():
+            print(textwrap.fill(line, 88, subsequent_indent="  ", break_on_hyphens=False))
 
     def answer(self, question: str) -> Any:
         """The answer to a question about this data. A handout does not hold it."""

@@ -100,6 +100,7 @@ def check_compare(function: Any, case: Case) -> None:
             "You treated the models as independent. Subtract point by point.": np.hypot(*each),
             "You added the models' own standard errors. Subtract the losses first.": sum(each),
             "You subtracted two standard errors. Subtract the losses first.": each[0] - each[1],
+            "This is A's own standard error. Subtract the losses first.": each[0],
             "This is the spread of single differences. Divide it by √n.": right * root,
             "You divided the standard deviation by n. Divide it by √n.": right / root,
             "This is the variance of the mean. Take its square root.": right**2,
@@ -259,6 +260,6 @@ def check_honest_score(function: Any, case: Case) -> str:
     Trials(function, examples).expect(lambda *given: score(*given).mean(), mistakes)
     honest, leaky = (score(*examples[0], choose=rows).mean() for rows in ("rest", "all"))
     return (
-        f"On 500 columns of pure noise, where no true error is below 1, you report {honest:.2f}. "
-        f"Choosing the columns first would have reported {leaky:.2f}."
+        f"On 500 columns of pure noise, where no true error is below 1, you report {honest:.2f}, "
+        f"give or take this sample's luck. Choosing the columns first would report {leaky:.2f}."
     )

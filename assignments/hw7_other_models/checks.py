@@ -159,6 +159,7 @@ def check_points_needed(function: Any, case: Case) -> str:
             "The bound's first 2, for its two sides, is missing.": exact(margin, risk, models / 2),
             "The 2 in the exponent is missing.": 2 * right,
             "The margin should be squared.": right * margin,
+            "You multiplied by ε². Divide by all of 2ε², in brackets.": right * margin**4,
             "Your logarithm has base 10. Undo exp with `np.log`.": right / np.log(10),
             "Your logarithm has base 2. Undo exp with `np.log`.": right / np.log(2),
             "You used 1 − risk. The bound itself should equal `risk`.": exact(
@@ -168,6 +169,7 @@ def check_points_needed(function: Any, case: Case) -> str:
         }
         return {message: np.ceil(size) for message, size in sizes.items()} | {
             "Round up to a whole number of points.": right,
+            "You divided by 2 and multiplied by ε². Put 2ε² in brackets.": right * margin**4,
             "You rounded down, which leaves the bound just over the risk.": np.floor(right),
             "You rounded to the nearest number. Always round up.": np.round(right),
         }

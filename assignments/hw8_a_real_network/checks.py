@@ -22,6 +22,13 @@ REASONS = {
     "no pattern": "its validation error never leaves a half, whatever its training error does",
 }
 RUNS_OF_EACH = 12  # students share these, since every run is a real one
+SMALL = (  # x, y, W, b and v of an example that can be worked by hand
+    np.array([[1.0, 2.0], [-1.0, 0.0], [0.0, 3.0]]),
+    np.array([1.0, -1.0, 1.0]),
+    np.array([[1.0, -2.0], [0.5, 1.0]]),
+    np.array([0.5, -1.0]),
+    np.array([2.0, -3.0]),
+)
 
 
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
@@ -110,12 +117,8 @@ def check_network(function: Any, case: Case) -> None:
             "You multiplied by v but did not add up. Use `@`.": np.maximum(units, 0) * v,
         }
 
-    x, W = np.array([[1.0, 2.0], [-1.0, 0.0], [0.0, 3.0]]), np.array([[1.0, -2.0], [0.5, 1.0]])
-    examples = [(x, W, np.array([0.5, -1.0]), np.array([2.0, -3.0]))]
-    for sizes in ((9, 4, 6), (5, 7, 3)):
-        x, _, W, b, v = _example(case.rng, *sizes)
-        examples.append((x, W, b, v))
-    Trials(function, examples).expect(_network, mistakes)
+    examples = [SMALL, _example(case.rng, 9, 4, 6), _example(case.rng, 5, 7, 3)]
+    Trials(function, [(x, W, b, v) for x, _, W, b, v in examples]).expect(_network, mistakes)
 
 
 class _Loss:
@@ -189,8 +192,8 @@ def check_gradients(function: Any, case: Case) -> None:
         return {f"Your {names[part]} {fault}.": value for fault, value in wrong.items()}
 
     names = "gradient for W", "gradient for b", "gradient for v"
-    examples = [_example(case.rng, *sizes) for sizes in ((9, 4, 6), (6, 5, 3))]
-    for decays, credit in (((0, 0), 0), ((0.7, 3.0), 0.5)):
+    examples = [SMALL, _example(case.rng, 9, 4, 6), _example(case.rng, 6, 5, 3)]
+    for decays, credit in (((0, 0, 0), 0), ((1.5, 0.7, 3.0), 0.5)):
         given = [(*example, decay) for example, decay in zip(examples, decays, strict=True)]
         try:
             trials = Trials(function, given, *names)

@@ -13,6 +13,7 @@ import pytest
 from assignments import Homework
 from assignments.loading import ASSIGNMENTS, Checks, folder_of
 
+pytestmark = pytest.mark.slow
 TERMS = int(os.environ.get("TERMS", 6))  # each draws other test inputs
 VARIANTS = 256
 CHECKS = {name: Checks.read(folder_of(name) / "checks.py") for name in ASSIGNMENTS}
@@ -37,12 +38,9 @@ def verdicts(name, question, answer):
 
 
 def each(kind):
-    """Rules that choose a model run on many samples, and own data come in many variants."""
     for name, question in QUESTIONS:
-        slow = question.startswith("choose") or is_about_own_data(name, question)
         for number, answer in enumerate(getattr(ANSWERS[name], kind)[question]):
-            label, marks = f"{name[:3]}-{question}-{number}", [pytest.mark.slow] * slow
-            yield pytest.param(name, question, answer, id=label, marks=marks)
+            yield pytest.param(name, question, answer, id=f"{name[:3]}-{question}-{number}")
 
 
 @pytest.mark.parametrize(("name", "question", "answer"), list(each("RIGHT")))
@@ -67,7 +65,6 @@ def test_nonsense_gets_a_sentence_and_no_marks(name, question):
         assert (verdict.credit, verdict.message[0]) == (0, "✗")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "question"), [q for q in QUESTIONS if is_about_own_data(*q)])
 def test_a_classmates_answer_seldom_passes(name, question):
     passed = [

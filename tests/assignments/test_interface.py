@@ -168,6 +168,14 @@ def test_a_clear_record_is_judged_rightly_and_soon():
     assert success_rate(lambda: calls.append(1) or True, 0.65) == 1 and len(calls) == 20
 
 
+def test_a_long_verdict_is_printed_in_short_lines_of_whole_words(capsys):
+    homework = Homework.practice("hw2_u_curve")
+    homework.check("choose_degree", lambda *_: 3)
+    printed = capsys.readouterr().out
+    assert max(map(len, printed.splitlines())) <= 88
+    assert printed.split() == homework.judge("choose_degree", lambda *_: 3).message.split()
+
+
 def test_unknown_names_list_the_known_ones():
     homework = Homework.practice("hw1_two_errors")
     with pytest.raises(ValueError, match="hw1_two_errors"):

@@ -128,6 +128,7 @@ def test_raw_powers_usually_stay_enormous_far_past_the_threshold():
     assert np.mean(np.array(errors) > 1e6) > 0.8
 
 
+@pytest.mark.slow
 def test_the_forecasts_are_what_doubling_the_data_does():
     rng = np.random.default_rng(0)
 

@@ -96,7 +96,7 @@ WRONG = {
         ("by n.", paired(lambda a, b: np.std(a - b) / len(a))),
         ("variance of the mean", paired(lambda a, b: np.var(a - b) / len(a))),
         ("", paired(lambda a, b: stats.sem(abs(a - b)))),
-        ("", paired(lambda a, b: stats.sem(a))),
+        ("A's own", paired(lambda a, b: stats.sem(a))),
         ("", paired(lambda a, b: np.std(a - b) / np.sqrt(2 * len(a)))),
         ("", paired(lambda a, b: stats.sem(np.sort(a) - np.sort(b)))),
     ],

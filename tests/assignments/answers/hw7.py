@@ -143,6 +143,8 @@ WRONG = {
         ("base 2", lambda *a: math.ceil(size(*a, math.log2))),
         ("1 − risk", lambda e, r, m: math.ceil(size(e, 1 - r, m))),
         ("sign", lambda *a: math.ceil(-size(*a))),
-        ("e=0.1, r=0.05, m=1", lambda e, r, m: math.ceil(math.log(2 * m / r) / 2 * e**2)),
+        ("brackets", lambda e, r, m: math.ceil(math.log(2 * m / r) / 2 * e**2)),
+        ("brackets", lambda e, r, m: math.log(2 * m / r) / 2 * e**2),
+        ("e=0.1, r=0.05, m=1", lambda e, r, m: math.ceil(size(e, r, m)) + 1),
     ],
 }

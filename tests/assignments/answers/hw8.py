@@ -141,7 +141,7 @@ WRONG = {
         ("has 2λ", backprop(pull=(1, 0, 1))),
         ("subtracts", backprop(pull=(-2, 0, -2))),
         ("free of charge", backprop(pull=(2, 2, 2))),
-        ("should be an array of shape (4, 6)", lambda *a: backprop()(*a)[::-1]),
+        ("should be an array of shape (2, 2)", lambda *a: backprop()(*a)[::-1]),
         (
             "gradient for b is one number",
             lambda *a: [g.sum() if i == 1 else g for i, g in enumerate(backprop()(*a))],
