@@ -1,21 +1,24 @@
 """A slider step on 100,000 rows of one's own data."""
 
+from functools import partial
+
 import numpy as np
-from helpers.explorers.unknown_target import UnknownTarget
 
 from benchmarks.growth import points
-from benchmarks.measure import header, row
-from benchmarks.sliders import move, positions
+from benchmarks.measure import header, milliseconds, row
+from helpers.explorers.unknown_target import UnknownTarget
 
 
 def main() -> None:
     header("Your own data, 100,000 rows", "Median step, ms", "Slowest, ms")
     x, y = points(100_000)
     explorer = UnknownTarget(x, y, ("x", "y"))
-    for control in explorer._controls:
+    for control in explorer.describe()["controls"]:
         explorer.reset()
-        steps = [move(explorer._inputs[control.name], value) for value in positions(control, 9)]
-        row(control.name, f"{np.median(steps):.0f}", f"{max(steps):.0f}")
+        stops = np.linspace(0, len(control["stops"]) - 1, 9).astype(int).tolist()
+        moves = ({"type": "move", "name": control["name"], "index": index} for index in stops)
+        steps = [milliseconds(partial(explorer.handle, move)) for move in moves]
+        row(control["name"], f"{np.median(steps):.0f}", f"{max(steps):.0f}")
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ export function mountChooser(parent, send, { paths }) {
   };
   const status = make(root, "div", { role: "status" });
   const preview = make(root, "div", { className: "gen-preview", tabIndex: 0, role: "group", ariaLabel: "The rows as they were read" });
-  let latest = 0;
+  let latest = 0, version;
 
   function say(...lines) {
     status.replaceChildren();
@@ -41,7 +41,8 @@ export function mountChooser(parent, send, { paths }) {
   }
 
   function show(state) {
-    if (state.receiving) return;
+    if (state.receiving || state.version === version) return; // a repeat would undo her typing
+    version = state.version;
     path.value = state.path;
     for (const [name, input] of Object.entries(inputs)) {
       const options = name === "sheet" ? state.sheets : state.columns;
@@ -64,6 +65,7 @@ export function mountChooser(parent, send, { paths }) {
   // `events` yields what to send. A newer request ends an older one.
   async function ask(words, events) {
     const request = ++latest;
+    version = null;
     say(["gen-summary", words]);
     const silence = setTimeout(() => say(["gen-summary", `${words} If this lasts, Python is busy or has stopped.`]), 5000);
     try {
@@ -100,5 +102,8 @@ export function mountChooser(parent, send, { paths }) {
       ask("Reading…", [{ type: "choose", name, value }]);
     };
   }
+  inputs.header.onkeydown = ({ key }) => {
+    if (key === "Enter") inputs.header.onchange(); // JupyterLab keeps Enter from doing this itself
+  };
   return { show };
 }

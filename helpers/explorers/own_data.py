@@ -84,8 +84,8 @@ class OwnData(UnknownTarget):
 
     def _ring(self, panel: Panel, odd: Data) -> None:
         names = [f"row {row}" for row in self._points.rows[odd.rows]]
-        panel.dots(odd.x, odd.y, ODD, 22)
-        panel.dots(odd.x, odd.y, style.TRAIN, 7)
+        panel.dots(odd.x, odd.y, ODD, 18)
+        panel.dots(odd.x, odd.y, style.TRAIN, 5)
         for x, y, name in zip(odd.x, odd.y, names, strict=True):
             panel.label(x, y, name, ODD, bold=True)
         tips = [f"{name}: click to leave it out" for name in names]

@@ -113,7 +113,7 @@ class UnknownTarget(Explorer):
         low, high = scores.mean - scores.standard_error, scores.mean + scores.standard_error
         middle.band(np.arange(len(low)), low.clip(min=errors.low), high, style.VALIDATION)
         held_out = Curve("held out", scores.mean, style.VALIDATION)
-        dial.plot(middle, Curve("training", found.train, style.TRAIN), held_out, digits=False)
+        dial.plot(middle, held_out, Curve("training", found.train, style.TRAIN), digits=False)
         curves = (
             {} if fitting else self._memory.so_far(learning_curves, shuffled, forward, now.model)
         )

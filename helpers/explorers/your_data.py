@@ -30,7 +30,7 @@ ID = re.compile(
     r"(.*[\W_])?id|(?-i:.*[a-z]I[dD])|index|row\w*|nr|no\.?|#|obs|unnamed.*|.*code", re.I
 )
 TIME = re.compile(r"(?<![a-z])(date|datetime|timestamp|year|yr|yyyy)(?![a-z])", re.I)
-CALENDAR = re.compile(r"mo|mon|month|mm|day|dd|hour|quarter", re.I)
+CALENDAR = re.compile(r"mo|mn|mon|month|mm|day|dy|dd|hour|hr|quarter", re.I)
 ENDS, MOST_COLUMNS = 3, 8  # of the preview
 
 

@@ -43,10 +43,11 @@ def usual_length(rows: list[Row]) -> int:
 
 def value_columns(rows: list[Row]) -> dict[int, str]:
     """The place of each column with more values than words, and its usual kind of value."""
-    data, found = (row.cells for row in rows if any(map(is_value, row.cells))), {}
+    data, found = [row.cells for row in rows if any(map(is_value, row.cells))], {}
     for place, cells in enumerate(zip_longest(*data, fillvalue="")):
         kinds = ["year" if YEAR.fullmatch(cell) else kind(cell) for cell in cells if is_value(cell)]
-        if len(kinds) > sum(kind(cell) == "word" for cell in cells):
+        # One value in a long column may be its name.
+        if len(kinds) > max(sum(kind(cell) == "word" for cell in cells), len(data) > 2):
             found[place] = mode(kinds)
     return found
 
@@ -79,8 +80,9 @@ def find_header(rows: list[Row], names: tuple[str, ...], separator: str) -> Row 
     marks = "".join("d" if score < 0 else "-" for score in scores.values())
     start = next((marks.find(run) for run in ("ddd", "dd", "d") if run in marks), 1)
     data, width = rows[start:], max((len(row.cells) for row in rows[start:]), default=0)
-    if separator in BLANKS:  # they cut a sentence into cells too, but seldom the right number
-        rows = [row for row in rows if row.length == usual or lacks_first_name(row, data)]
+    if separator in BLANKS:  # they cut sentences into cells too, so look only near the data
+        near = rows[max(0, start - 4) :] + rows[: max(0, start - 4)] * bool(names)
+        rows = [row for row in near if row.length == usual or lacks_first_name(row, data)]
     if asked := next((row for row in rows if row.has(names)), None):
         return asked
     # Of equals the lowest wins, unless it holds units, is too wide, or has data right above it.

@@ -59,7 +59,9 @@ class Table:
     def matches(self, typed: str) -> list[str]:
         spelled = {label: (label, self._names[place]) for label, place in self.columns.items()}
         alike = [label for label in spelled if any(same_name(s, typed) for s in spelled[label])]
-        return [typed] if typed in self.columns else alike
+        # A wide table may repeat its first column at the end.
+        different = {self._cells[self.columns[label]]: label for label in reversed(alike)}
+        return [typed] if typed in self.columns else list(different.values())[::-1]
 
     def label(self, typed: str) -> str:
         if len(matches := self.matches(typed)) == 1:
@@ -72,14 +74,15 @@ class Table:
         """The rows with a value in both columns, and a warning about all the others."""
         x, y, (numbers, columns, notes) = self.label(x), self.label(y), self.body
         labels = (c for p, c in enumerate(columns) if p == 0 or p not in self.kinds)
-        totals = summaries.labelled([c for c in labels if c.dtype != float], numbers)
+        after_gap = np.diff(numbers, prepend=numbers[:1]) > 1
+        totals = summaries.labelled([c for c in labels if c.dtype != float], after_gap)
         values = np.full((2, len(numbers)), np.nan)
         values[0][~totals], values[1][~totals] = self._floats(x, ~totals), self._floats(y, ~totals)
         if not (kept := ~np.isnan(values).any(axis=0)).any():
             raise InputError(f"No row has a value in both {x!r} and {y!r}.")
         (lacking,), totals[kept] = (
             np.nonzero(~kept & ~totals),
-            summaries.totals(*values.compress(kept, 1)),
+            summaries.totals(values.compress(kept, 1), after_gap[kept]),
         )
         culprits = {
             numbers[i]: columns[self.columns[x if np.isnan(values[0, i]) else y]][i]
@@ -118,7 +121,7 @@ class Table:
                 return self.header + 1 + np.arange(len(grid[0])), grid, notes
         below = self._below(self.file.rows(self.sheet, self._mark))
         rows = layout.first_table(below, self._top, self.kinds)
-        notes += dropped(lines(below[len(rows) :]), "of a second table")
+        notes += dropped(lines(below[len(rows) :]), "below the first table")
         odd = lines([row for row in rows if not self._is_aligned(row)])
         if 2 * len(odd) > len(rows):
             raise InputError(
@@ -145,8 +148,11 @@ class Table:
             return True
         if row.length < width:
             return row.length > max(self.kinds, default=0) or sum(map(is_value, row.cells)) < 2
-        cells = enumerate(row.cells)
-        return all(kind(c) != "word" if p in self.kinds else not is_value(c) for p, c in cells)
+        values = range(width) if self._mark in layout.BLANKS else self.kinds
+        return all(
+            p in values if is_value(cell) else p not in self.kinds or kind(cell) != "word"
+            for p, cell in enumerate(row.cells)
+        )
 
     def _floats(self, label: str, rows: Array) -> Array:
         numbers, cells = self.body[0][rows], self.body[1][self.columns[label]][rows]
@@ -181,7 +187,10 @@ def shown(cell: str | float) -> str:
 def dropped(texts: dict[int, str], why: str, among: int = 0) -> list[str]:
     """A warning that counts these rows, if there are any, and quotes the first few that differ."""
     first = {shown(text): number for number, text in reversed(texts.items())}
-    quotes = [f"{text!r} in row {first[text]}" for text in sorted(first, key=first.__getitem__)]
+    quotes = [
+        f"{repr(text) if text else 'nothing'} in row {first[text]}"
+        for text in sorted(first, key=first.__getitem__)
+    ]
     rows = f"of {among:,} rows" if among else "rows" if len(texts) > 1 else "row"
     more = " and others" * (len(quotes) > 5)
     return [f"Dropped {len(texts):,} {rows} {why}: {', '.join(quotes[:5])}{more}."] * bool(texts)

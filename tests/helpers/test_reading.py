@@ -48,7 +48,8 @@ SAME_AS_CLEAN = {
     "blanks under prose": "# We measured x and y here\n#  x  y\n" + CLEAN[4:].replace(",", " "),
     "quoted names": 'x\ty who\n1.5  1200\t"a b"\n-2.25  30.5\t"c"\n3  .125\t"d e"\n',
     "blanks inside names": "Place name  x  y\nA b  1.5  1200\nC  -2.25  30.5\nD e f  3  .125\n",
-    "blanks and a flag": "x y\n1.5 1200\n-2.25 30.5\n3 .125 Provisional\n",
+    "blanks and a flag": "z x y\n--- 1.5 1200\n--- -2.25 30.5\n7 3 .125 Provisional\n",
+    "a column given twice": "x,y,x\n1.5,1200,1.5\n-2.25,30.5,-2.25\n3,0.125,3\n",
     "R's row names": '"x" "y"\n"1" 1.5 1200\n"2" -2.25 30.5\n"3" 3 0.125\n',
     "units": CLEAN.replace("y\n", "y\ncm,10^6 sq km\n"),
     "units in brackets": CLEAN.replace("y\n", "y\n(years),[euro]\n"),
@@ -157,8 +158,8 @@ WITH_A_WARNING = [
     (CLEAN.replace("1200\n", "1200\nabsent,ill\n"), "'absent' in row 3"),
     (CLEAN.replace("1200\n", "1200\n\nx,y\n"), "'x' in row 4"),
     (CLEAN + "\nNotes\nSource: us\nDraft\nSee above\n", "4 of 7 rows .* 'Notes' in row 6"),
-    (CLEAN + "\nu,v\n" + "7,8\n" * 9, "10 rows of a second table: 'u,v' in row 6"),
-    (CLEAN + "Second run\nx,y\n7,8\n", "second table|'Second run'"),
+    (CLEAN + "\nu,v\n" + "7,8\n" * 9, "10 rows below the first table: 'u,v' in row 6"),
+    (CLEAN + "Second run\nx,y\n7,8\n", "below the first table: 'x,y'"),
     (CLEAN + "4,5,6\n", "1 row with too few or too many cells: '4,5,6' in row 5"),
     (NAMED + "Smith, J,4,5\n", "too many cells"),
     ("x y z\n1.5 1200 1\n-2.25 30.5 2\n7 8\n3 .125 4\n", "'7 8' in row 4"),
@@ -166,6 +167,8 @@ WITH_A_WARNING = [
     (NAMED + "TOTAL:,2,1231\n", "1 row of totals or statistics: 'TOTAL:, 2, 1231' in row 5"),
     (NAMED.replace("c,", "Subtotal,-1,1230\nc,"), "'Subtotal"),
     (NAMED + "Average,0.75,410\n", "'Average"),
+    (NAMED + "Total (3),2,1231\nClass average,1,410\n", "2 rows of totals"),
+    (NAMED + "\nMittelwert,0.75,410.2\nStreuung,2.7,684\n", "2 rows of totals"),
     (NAMED + "Min,-2.25,0.125\nMax,3,1200\n", "2 rows of totals"),
     (NAMED + "\nAvg,1,410\nStd dev,2,600\nCount,3,3\n", "3 rows of totals"),
 ]
@@ -201,10 +204,17 @@ def test_a_file_without_a_header_keeps_its_first_row(separator, title):
     assert table.points("(column 1)", "(column 2)").y.tolist() == [8.3, 18.3, 26.7]
 
 
+def test_a_sentence_far_above_the_data_is_no_header():
+    assert (
+        table_of("# Three words here\n" + "# Four more words follow\n" * 5 + "1 2 3\n" * 4).header
+        == 0
+    )
+
+
 def test_years_as_names_need_not_be_asked_for():
-    rows = "".join(f'"L{i}","C{i}","","{50 + i}.5","{60 + i}.5",\n' for i in range(6))
+    rows = "".join(f'"L{i}","C{i}","","","","{50 + i}.5","{60 + i}.5",\n' for i in range(6))
     top = '"Data Source","Indicators",\n\n"Last Updated Date","2024-06-28",\n\n'
-    table = table_of(top + '"Country","Code","1960","2000","2020",\n' + rows)
+    table = table_of(top + '"Country","Code","1960","1961","1962","2000","2020",\n' + rows)
     assert table.header == 5 and table.points("2000", "2020").y[0] == 60.5
 
 
