@@ -16,12 +16,12 @@ from helpers.reading.values import kind
 
 def cpu_milliseconds(work: Callable[[], object]) -> float:
     times = []
-    for _ in range(7):
+    for _ in range(9):
         kind.cache_clear()
         start = time.process_time()
         work()
         times.append(1000 * (time.process_time() - start))
-    return float(np.median(times))
+    return min(times)  # the run that other work disturbed least
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """What the lessons import. The names in `__all__` are public, and everything else may change.
 
 The numerics need NumPy alone. Matplotlib and ipywidgets load with `helpers.figures` and
-`helpers.explorers`, and pandas when a file is read.
+`helpers.explorers`, and openpyxl when a workbook is read.
 """
 
 from helpers.datasets import auto_mpg, mauna_loa

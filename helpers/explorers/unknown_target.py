@@ -13,7 +13,7 @@ from helpers.explorers.frame import Explorer, State
 from helpers.figures import style
 from helpers.figures.axis import Axis
 from helpers.figures.numbers import number
-from helpers.figures.scene import Panel, Scene
+from helpers.figures.scene import Panel, Scene, Touch
 from helpers.numerics import checks
 from helpers.numerics.checks import Array
 from helpers.numerics.family import Family
@@ -52,6 +52,11 @@ WORDS = {
         "error. If there is a pattern, these points are too few or too noisy to show it.",
     ),
 }
+FIT_TITLES = {
+    -1: "Too stiff for these data",
+    0: "The simplest good fit",
+    1: "More flexible than needed",
+}
 
 
 class SampleSize(Slider):
@@ -87,6 +92,8 @@ class UnknownTarget(Explorer):
         x, y = checks.paired(x, y)
         if len(x) < FEWEST:
             raise checks.InputError(f"Too few points: there are {len(x)}, and it takes {FEWEST}.")
+        if max(abs(x).max(), abs(y).max()) > 1e100 or 0 < np.ptp(y) < 1e-100:
+            raise checks.InputError("These values are too extreme to square. Use other units.")
         self._data = Data(x, y, np.arange(len(x)), copies(x, y))
         self._labels = [label if len(label) < 25 else f"{label[:23]}…" for label in labels]
         self._controls = (
@@ -107,18 +114,25 @@ class UnknownTarget(Explorer):
         dial = replace(asked, at=min(asked.at, len(found.train) - 1))
         spread = float(np.std(data.y)) or 1
         lowest = np.clip(self._memory.result(lowest_error, data), 1e-6 * spread**2, spread**2)
-        errors = Axis("mean squared error", lowest / 4, 4 * spread**2, log=True)
+        lowest = min(lowest, scores.mean.min() or lowest) if now.model else lowest
+        room = 1.7 if 2 * now.framed.sample_size > len(data.x) else 5  # small samples stray further
+        highest = room * spread**2 * (1 + now.framed.noise**2)
+        errors = Axis("mean squared error", lowest / room, highest, log=True)
         left = self._fit_panel(data, outcome, dial)
         middle = Panel("", dial.axis(dial.noun), errors)
         low, high = scores.mean - scores.standard_error, scores.mean + scores.standard_error
         middle.band(np.arange(len(low)), low.clip(min=errors.low), high, style.VALIDATION)
         held_out = Curve("held out", scores.mean, style.VALIDATION)
-        dial.plot(middle, held_out, Curve("training", found.train, style.TRAIN), digits=False)
+        dial.plot(middle, Curve("training", found.train, style.TRAIN), held_out)
+        middle.labels.clear()  # the two curves often run too close together to be named in place
         curves = (
             {} if fitting else self._memory.so_far(learning_curves, shuffled, forward, now.model)
         )
         curves = curves | {size: Errors(found.train, scores.mean)}
         right = learning_panel(curves, size, dial, len(data.x), errors)
+        for panel in (middle, right):
+            panel.key("held out", style.VALIDATION)
+            panel.key("training", style.TRAIN)
         name = dial.name(dial.at)
         words = f"{name[0].upper()}{name[1:]} on {size:,} points"
         if size > MOST_DRAWN:
@@ -142,6 +156,10 @@ class UnknownTarget(Explorer):
             "models": "models" if now.model else "degrees",
         }
         middle.title, sentence = (text.format(**blanks) for text in WORDS[verdict.finding])
+        if verdict.finding == "pattern":
+            left.title = FIT_TITLES[np.sign(dial.at - verdict.choice)]
+            if verdict.choice == scores.simplest_degree:
+                middle.level(high[scores.best_degree], style.NOISE, "best + 1 s.e.")
         if verdict.finding == "pattern" and verdict.choice == len(dial.labels) - 1:
             sentence += " That is the last one tried, so the shape may need more."
         return Scene([left, middle, right], words + sentence), outcome
@@ -168,13 +186,17 @@ def lowest_error(data: Data) -> float:
 def learning_panel(curves: dict[int, Errors], size: int, dial: Dial, most: int, y: Axis) -> Panel:
     sizes = sorted(n for n in curves if dial.at < len(curves[n].train))
     x = Axis("sample size", FEWEST / 1.3, most * 1.3, log=True)
-    panel = Panel("The learning curve", x, replace(y, label=""))
     train = [curves[n].train[dial.at] for n in sizes]
     held_out = [curves[n].held_out[dial.at] for n in sizes]
-    for errors, role, name in (
-        (train, style.TRAIN, "training"),
-        (held_out, style.VALIDATION, "held out"),
-    ):
-        panel.line(sizes, errors, role, name)
-        panel.dots(size, errors[sizes.index(size)], role, 14 if role is style.TRAIN else 10)
+    at = sizes.index(size)
+    title = "The gap is small" if held_out[at] <= 1.1 * train[at] else "A gap remains"
+    panel = Panel(title, x, replace(y, label=""))
+    tips = [
+        f"{n:,} points\ntraining {number(a)}\nheld out {number(b)}"
+        for n, a, b in zip(sizes, train, held_out, strict=True)
+    ]
+    panel.touch = Touch("pick", sizes, None, tips, sizes, "sample_size", at)
+    for errors, role in (train, style.TRAIN), (held_out, style.VALIDATION):
+        panel.line(sizes, errors, role)
+        panel.dots(size, errors[at], role, 14 if role is style.TRAIN else 10)
     return panel

@@ -42,7 +42,6 @@ class YourData:
         path: str | PathLike | None = None,
         x: str | None = None,
         y: str | None = None,
-        *,
         model: Family | None = None,
     ) -> None:
         if model is not None:

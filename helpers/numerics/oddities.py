@@ -48,8 +48,7 @@ def odd_points(losses: Array) -> Array:
 
 def rank_correlation(a: Array, b: Array) -> float:
     """The correlation of the values' ranks, or 0 if chance gives as much once in a thousand."""
-    ranks = [
-        np.searchsorted(np.sort(v), v) + np.searchsorted(np.sort(v), v, "right") for v in (a, b)
-    ]
+    tallies = (np.unique(values, return_inverse=True, return_counts=True) for values in (a, b))
+    ranks = [(counts.cumsum() - counts / 2)[places] for _, places, counts in tallies]
     correlation = np.corrcoef(ranks)[0, 1] if np.ptp(a) and np.ptp(b) else 0
     return float(correlation) if abs(correlation) * np.sqrt(len(a)) > 3.3 else 0.0

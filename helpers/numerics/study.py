@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,7 +48,7 @@ class Study:
     train: Array
     method: str
 
-    @property
+    @cached_property
     def held_out(self) -> CrossValidation:
         return CrossValidation.of(self.scores)
 
@@ -123,7 +124,7 @@ def learning_curves(
 ) -> Iterator[dict[int, Errors]]:
     """The errors on ever more of the points, by their number. A size that fails is left out."""
     n, curves = len(data.x), {}
-    for size in np.unique(np.geomspace(np.clip(n // 6, 5, 10), n, 8).round().astype(int)).tolist():
+    for size in np.unique(np.geomspace(np.clip(n // 5, 5, 20), n, 8).round().astype(int)).tolist():
         with suppress(InputError):
             for found in study(data[:size], data.x[:1], forward, family):
                 curves[size] = Errors(found.train, found.scores.mean(axis=1))

@@ -91,7 +91,7 @@ def find_header(rows: list[Row], names: tuple[str, ...], separator: str) -> Row 
         row: scores[row]
         - 0.45 * (row.is_units() or len(row.cells) > width or row.number in after_data)
         for row in reversed(rows)
-        if data and row < data[0] and row.cells[1:] and (scores[row] > 0.3 or not columns)
+        if data and row < data[0] and row.cells[1:] and (scores[row] > 0.3 or len(columns) < 2)
     }
     best = max(merits, key=merits.__getitem__, default=None)
     return best and next(row for row in rows if row.cells == best.cells)

@@ -20,6 +20,7 @@ from helpers.reading.values import Stored
 
 MAX_BYTES, MAX_UNPACKED_BYTES = 40_000_000, 150_000_000  # an .xlsx file is a zip archive
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 1_000, 2_500_000
+SAMPLE_BYTES = 1_000_000
 SAVE_AGAIN = "Save it as CSV UTF-8 or as .xlsx, without a password."
 
 
@@ -61,7 +62,7 @@ class File:
             raise InputError(f"Cannot open {path} as a file: {error.strerror}.") from None
 
     def separators(self) -> list[str]:
-        return [mark for mark in SEPARATORS if mark.encode() in self._data] or [","]
+        return [mark for mark in SEPARATORS if mark.encode() in self._data[:SAMPLE_BYTES]] or [","]
 
     def rows(self, sheet: str, separator: str, most: int | None = None) -> list[Row]:
         """The rows that hold anything, or the first `most` of them."""
@@ -69,7 +70,7 @@ class File:
             with self._as_workbook():
                 self._book[sheet].reset_dimensions()  # the declared size counts empty cells
                 return self._filled(self._book[sheet].values, most)
-        lines = partial(self._lines, 1_000_000 if most else None)
+        lines = partial(self._lines, SAMPLE_BYTES if most else None)
         if separator in BLANKS:
             found = (BLANKS[separator].findall(line.lstrip("#% ")) for line in lines())
             return self._filled(([cell.strip('"') for cell in row] for row in found), most)
@@ -94,11 +95,7 @@ class File:
                     rest, fields, comments=None, delimiter=separator, quotechar='"', ndmin=1
                 )
                 if len(grid) == size - above.line_num:
-                    columns = (grid[name] for name in grid.dtype.names or ())
-                    return [
-                        c if c.dtype == float else np.frompyfunc(str.strip, 1, 1)(c)
-                        for c in columns
-                    ]
+                    return [grid[name] for name in grid.dtype.names or ()]
         return None
 
     def _lines(self, size: int | None = None) -> Iterator[str]:

@@ -44,13 +44,13 @@ def totals(values: Array, after_gap: Array) -> Array:
 
     def is_sum(point: Array, rest: Array) -> bool:
         close = np.isclose(point, rest.sum(axis=1), rtol=1e-4, atol=0)
-        return bool(np.all(close & (abs(point) > abs(rest).max(axis=1))))
+        return all(close) and all(abs(point) > abs(rest).max(axis=1))
 
     if n > 3:
         found[[0, -1]] = is_sum(values[:, 0], values[:, 1:]), is_sum(values[:, -1], values[:, :-1])
         # A few rows that are set apart at the foot, and open with a sum or a mean.
         if after_gap.sum() < n / 4 and (foot := n - 1 - after_gap[::-1].argmax()) > max(2, n - 9):
             point, rest = values[:, foot], values[:, :foot]
-            is_mean = np.all(abs(point - rest.mean(axis=1)) < 0.03 * rest.std(axis=1))
+            is_mean = np.all(abs(point - rest.mean(axis=1)) < 0.01 * np.ptp(rest, axis=1))
             found[foot:] |= after_gap[foot] and (is_mean or is_sum(point, rest))
     return found

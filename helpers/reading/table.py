@@ -156,6 +156,8 @@ class Table:
 
     def _floats(self, label: str, rows: Array) -> Array:
         numbers, cells = self.body[0][rows], self.body[1][self.columns[label]][rows]
+        if cells.dtype != float and not self.sheet:
+            cells = np.array([cell.strip() for cell in cells], object)  # NumPy's parser keeps blanks
         marks = self._marks
         if not marks and self._mark in (",", *layout.BLANKS):  # no commas, so a point is decimal
             marks = (
@@ -181,7 +183,7 @@ class Table:
 
 
 def shown(cell: str | float) -> str:
-    return cell[:60] if isinstance(cell, str) else f"{cell:.15g}"
+    return cell.strip()[:60] if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def dropped(texts: dict[int, str], why: str, among: int = 0) -> list[str]:

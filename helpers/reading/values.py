@@ -27,7 +27,7 @@ DAYS = [
     r"(?P<year>\d{4})([-/M]|\.(?=\d+\.))(?P<month>\d\d?)([-/.](?P<day>\d\d?))?",
     rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/.] ?{YEAR}",
     rf"((?P<day>\d\d?)[-. ]*)?{NAME}[- ]?{YEAR}",
-    rf"{NAME}[- ](?P<day>\d\d?),? {YEAR}",
+    rf"{NAME}[- ](?P<day>\d\d?),?[- ]{YEAR}",
     rf"(?P<year>\d{{4}})[- ]?({NAME}|Q(?P<quarter>[1-4]))",
     r"(?P<month>\d\d?)/(?P<year>\d{4})",
 ]

@@ -126,7 +126,7 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_dates(saved):
 @pytest.mark.parametrize(
     "form",
     ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y", "%B %d, %Y"]
-    + ["%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT01:00+01:00", "%m/%d/%Y %I:%M %p"],
+    + ["%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT01:00+01:00", "%m/%d/%Y %I:%M %p", "%b-%d-%Y"],
 )
 def test_dates_become_fractional_years(form):
     days = [datetime(2024, 2, 1), datetime(1969, 12, 31), datetime(2023, 7, 2)]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import spearmanr
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import (
@@ -14,7 +15,7 @@ from sklearn.model_selection import (
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import Family, auto_mpg, cross_validate
-from helpers.numerics.oddities import copies, spans_decades
+from helpers.numerics.oddities import copies, rank_correlation, spans_decades
 from helpers.numerics.study import Data, last_value_error, study
 from helpers.numerics.verdict import beats_the_mean, judge, logarithms
 
@@ -38,7 +39,7 @@ def verdict_on(x, y, **options):
 def rate(make, test, seeds=200, **options):
     samples = (make(np.random.default_rng(seed)) for seed in range(seeds))
     share = np.mean([test(verdict_on(x, y, **options)) for x, y in samples])
-    print(f"rate {share:.3f}")
+    print(f"rate {share:.3f}")  # `pytest -s` shows the figures that the docs quote
     return share
 
 
@@ -50,6 +51,7 @@ def line(n, explained, inputs="normal"):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", ["normal", "uniform"])
 @pytest.mark.parametrize(("n", "explained"), [(200, 0.1), (1000, 0.03)])
 def test_a_weak_line_is_found(n, explained, inputs):
@@ -57,6 +59,7 @@ def test_a_weak_line_is_found(n, explained, inputs):
     assert rate(make, lambda v: v.finding == "pattern" and v.choice == 1) >= 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", ["normal", "uniform"])
 def test_noise_is_seldom_called_a_pattern(inputs):
     assert rate(line(100, 0, inputs), lambda v: v.finding != "none", 500) <= 0.07
@@ -85,6 +88,7 @@ def test_a_wild_typo_never_hides_the_line(column, place):
     assert data.rows[verdict.odd].tolist() == [place]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [12, 30])
 def test_noise_entered_twice_is_no_pattern(rows):
     def fooled(seed):
@@ -103,6 +107,10 @@ def test_ties_from_rounding_are_not_copies():
     for x, y in (auto_mpg(), (answers, others), (answers > 2, others > 2)):
         assert len(set(data_of(x, y).groups)) == len(x)
         assert verdict_on(x, y).finding == "pattern"
+
+
+def test_rank_correlation_is_spearmans_with_ties():
+    assert rank_correlation(*auto_mpg()) == pytest.approx(spearmanr(*auto_mpg()).statistic)
 
 
 def test_the_cars_get_the_lessons_scores_and_degree():

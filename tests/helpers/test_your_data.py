@@ -170,6 +170,7 @@ def test_a_problem_replaces_the_explorer_and_the_next_file_is_read(file, tmp_pat
     for content, problem in [
         ("height,weight\n" + "165,65.2 kg\n170,70 kg\n" * 5, "'65.2 kg'"),
         ("a,b\n1,2\n2,1\n3,5\n", "Too few points: there are 3"),
+        ("a,b\n" + "1,1e200\n2,3\n" * 3, "too extreme"),
         ("", "no table"),
         (b"\0", "UTF-16"),
     ]:
