@@ -10,7 +10,7 @@ from helpers.numerics.checks import Array
 SUMMARY = re.compile(
     r"(?=\D)\W*((?P<total>((grand|sub)\W?)?(total[es]?|totaal|sum|summe|gesamt))"
     r"|(?P<centre>average|avg|mean|median)|(st|std|standard)\W*(dev\w*|err\w*)?|sd"
-    r"|var(iance)?|min(imum)?|max(imum)?|range|mode|count|n|\d\d%)\W*",
+    r"|var(iance)?|min(imum)?|max(imum)?|range|mode|count|n|(25|50|75)%)\W*",
     re.I,
 )
 WITHIN = re.compile(r"\b(total|average|avg|mean|median)\b", re.I)  # as in "Class average"
@@ -34,7 +34,8 @@ def labelled(columns: list[Array], after_gap: Array) -> Array:
             and (label in words or WITHIN.search(label))
         ):
             foot -= 1
-        found[foot:] |= len(cells) - foot > 1 or after_gap[foot:].any()
+        if 2 * foot >= len(cells):
+            found[foot:] |= len(cells) - foot > 1 or after_gap[foot:].any()
     return found
 
 

@@ -157,7 +157,9 @@ class Table:
     def _floats(self, label: str, rows: Array) -> Array:
         numbers, cells = self.body[0][rows], self.body[1][self.columns[label]][rows]
         if cells.dtype != float and not self.sheet:
-            cells = np.array([cell.strip() for cell in cells], object)  # NumPy's parser keeps blanks
+            cells = np.array(
+                [cell.strip() for cell in cells], object
+            )  # NumPy's parser keeps blanks
         marks = self._marks
         if not marks and self._mark in (",", *layout.BLANKS):  # no commas, so a point is decimal
             marks = (

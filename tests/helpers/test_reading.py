@@ -55,6 +55,7 @@ SAME_AS_CLEAN = {
     "units in brackets": CLEAN.replace("y\n", "y\n(years),[euro]\n"),
     "groups above the names": "Inputs,Outputs\n" + CLEAN,
     "Average as an answer": "mood,x,y\nAverage,1.5,1200\nGood,-2.25,30.5\nAverage,3,0.125\n",
+    "shares as labels": "dose,x,y\n25%,1.5,1200\n50%,-2.25,30.5\n75%,3,0.125\n",
     "Max as a name": "who,x,y\nA,1.5,1200\nB,-2.25,30.5\nMax,3,0.125\n",
     "a word in another column": "z,x,y\n1,1.5,1200\nlost,-2.25,30.5\n2,3,0.125\n",
     "a stray quotation mark": 'x,y,who\n1.5,1200,"Big" A\n-2.25,30.5,"B\n3,0.125,C\n',
