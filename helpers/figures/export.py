@@ -47,7 +47,8 @@ def fill(axes: Axes, plot: Plot) -> None:
         _mark(axes, plot, mark, zorder=3 + order / 1000)
     for text in plot.texts:
         halo = [patheffects.withStroke(linewidth=3 * POINTS, foreground="white")] * text.centred
-        look = _look(text) | {"transform": axes.transAxes, "path_effects": halo, "zorder": 5}
+        look = _look(text)
+        look.update(transform=axes.transAxes, path_effects=halo, zorder=5)
         axes.text(*_place(plot, text), text.words, **look)
 
 
