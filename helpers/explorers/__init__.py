@@ -1,8 +1,5 @@
 """The lessons' explorers. End a notebook cell with one, such as `UCurve(degree=3)`, to show it."""
 
-from importlib import import_module
-from typing import Any
-
 from helpers.explorers.bias_variance import BiasVariance
 from helpers.explorers.capacity import Kernel, Ridge, ShuffledLabels
 from helpers.explorers.cars import Cars
@@ -23,7 +20,7 @@ from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
 from helpers.explorers.u_curve import UCurve
 from helpers.explorers.your_data import YourData
 
-__all__ = [  # noqa: F822
+__all__ = [
     "BiasVariance",
     "Cars",
     "ChoosingK",
@@ -50,9 +47,3 @@ __all__ = [  # noqa: F822
     "YourData",
     "explore",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(name)
-    return getattr(import_module("helpers.old.explorers"), name)
