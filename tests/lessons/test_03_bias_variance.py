@@ -1,95 +1,114 @@
 import numpy as np
-from helpers.explorers.bias_variance import SIZES
+import pytest
+from numpy.testing import assert_allclose
 
 import helpers
-from helpers import cubic, explorers
-from tests.lessons.evidence import falling, near, rising, shown
+from helpers.numerics.data import TARGETS, draw_samples
+from helpers.numerics.learning import SIZES, polynomial_learning
+from helpers.numerics.refits import BUNDLE_GRID, DRAWS, polynomial_refits
+from tests.lessons.evidence import falling, near, rising
+from tests.lessons.prose import About
 
 
-def parts(lesson, noise, target=cubic):
-    return helpers.bias_variance(lesson.x_train, lesson.x_test, target, noise, 19)
+def refits(target="sine", size=30, noise=0.3, seed=0):
+    return polynomial_refits(TARGETS[target], size, noise, seed)
 
 
-def test_the_decomposition(lesson):
-    exact, rng = parts(lesson, 0.5), np.random.default_rng(1)
-    bias2, variance = exact.bias2, exact.variance
-    lesson.says(r"\sigma = 0.5", lesson.noise == 0.5)
-    lesson.says("they agree, but their mean is wrong", variance[1] < 0.1, bias2[1] > 1)
-    lesson.says(
-        "they disagree, yet their mean is right",
-        variance[9] > 1 > 10 * variance[3],
-        bias2[[3, 9]].max() < 1e-20,
-    )
-    lesson.says(
-        "Degrees 1 and 9 are about equally bad", near(bias2[1] + variance[1], variance[9], 0.1)
-    )
-    for degree, models in lesson.refits.items():
-        fits = np.array([model(lesson.x_test) for model in models])
-        measured = np.mean((fits - cubic(lesson.x_test) - rng.normal(0, 0.5, fits.shape)) ** 2)
-        lesson.says(
-            "The parts add up", near(measured, bias2[degree] + variance[degree] + 0.25, 0.15)
-        )
-        lesson.says(
-            "Least squares is linear",
-            np.allclose(lesson.exact(degree, 0.5), [bias2[degree], variance[degree]]),
-        )
-    lesson.says(
-        "above all in the hole", -0.83 < lesson.x_test[np.argsort(fits.var(axis=0))[-5]] < -0.23
-    )
+@pytest.fixture(scope="module")
+def learning():
+    return [polynomial_learning(np.abs, seed).at(0.1) for seed in range(3)]
 
 
-def test_what_each_slider_moves(lesson):
-    quiet, loud = parts(lesson, 0.5), parts(lesson, 1)
-    lesson.says(
-        "The variance is four times as large",
-        near(loud.variance, 4 * quiet.variance, 1e-9),
-        (loud.bias2 == quiet.bias2).all(),
-    )
-    explorer = explorers.BiasVariance()
-    for seed in range(5):
-        redraws = shown(explorer, seed=seed)
-        lesson.says(
-            "Bias² drops to zero at degree 3", redraws.bias2[2] > 0, not redraws.bias2[3:].any()
-        )
-        lesson.says("Variance grows with every degree", rising(redraws.variance))
-    sine = shown(explorer, target="sine").bias2
-    lesson.says("its bias fades instead of vanishing", falling(sine[1:12:2]), sine[11] > 0)
-    for target in ("abs", "step"):
-        few, plenty = (shown(explorer, target=target, sample_size=n).bias2 for n in (20, 200))
-        lesson.says(
-            "bias falls at first and then explodes", few[:8].min() < few[0] / 2, few[19] > 100
-        )
-        lesson.says("With 200 points the bias stays low", plenty[8:].max() < plenty[0] / 5)
-
-
-def test_learning_curves(lesson):
-    train, true = lesson.degree_6["train"], lesson.degree_6["true"]
-    lesson.says("No, it rises", rising(train), falling(true))
-    lesson.says("they meet almost on the noise floor", near([train[-1], true[-1]], 0.01, 0.08))
-    explorer = explorers.LearningCurves()
-    for seed in range(3):
-        medians = shown(explorer, seed=seed)[1]
-        best = np.nanargmin(medians[1], axis=1)[[SIZES.index(n) for n in lesson.sizes]]
-        by_hand = [lesson.true[n].argmin() for n in lesson.sizes]
-        lesson.says("another run may differ by two", np.abs(best - by_hand).max() <= 2)
-        lesson.says("its lowest point moves to the right", rising(best[[0, 2, 3, 4, 5]]))
-        lesson.says("they meet far above it", (medians[:, -1, 1] > 0.09).all())
-        lesson.says("overfitting starts sooner and is worse", falling(medians[1, :, 9]))
-    lesson.says(
-        "For the cubic it stays at degree 3",
-        set(np.nanargmin(shown(explorer, target="cubic")[1, 1], axis=1)) == {3},
+def test_the_numbers_in_the_prose(lesson):
+    degrees = [models[0].degree for models in lesson.bundles.values()]
+    stiff, _, loose = degrees
+    opened, curves = lesson.explorer("bundle-explorer"), lesson.explorer("learning-explorer")
+    unbiased, highest = np.argmin(refits("cubic", 20).parts.bias2), len(lesson.parts.variance) - 1
+    [best] = set(np.nanargmin(polynomial_learning(helpers.cubic, 0).at(0.1).true.median, axis=1))
+    size = len(lesson.example.x_train)
+    assert opened.values["degree"] == loose and opened.values["noise"] == lesson.noise
+    assert_allclose(refits().x, lesson.x_train)
+    lesson.quotes(
+        {
+            "title": [loose, 30],  # and the minutes
+            "might-have": [len(lesson.x_train), len(lesson.refit(0)), DRAWS, *degrees],
+            "two-failures": [loose],
+            "add-up": [stiff, loose],
+            "u-explained": [size, unbiased],
+            "more-data": [curves.values["degree"]],
+            "medians": [curves.values["noise"]],
+            "read-curves": [curves.values["degree"], best],
+            "running-example": [size, np.sqrt(lesson.parts.noise)],
+            "false-bias": [About(lesson.parts.variance[-1], 0.03), highest, unbiased],
+            "floor": [lesson.floor, About(lesson.readings.mean(), 0.15)],
+        }
     )
 
 
-def test_the_simulation_floor(lesson):
-    lesson.says(r"own noise, $\sigma = 0.1$", near(lesson.parts.noise, 0.01))
-    lesson.says(
-        "the simulation sits on the exact line", near(lesson.variance, lesson.parts.variance, 0.3)
-    )
-    lesson.says("about 2,400 at degree 14", near(lesson.parts.variance[14], 2400))
-    lesson.says(
-        "reads about 12 on average, where the truth is 0",
-        near([lesson.readings.mean(), lesson.floor], 12, 0.1),
-    )
-    lesson.says("usually leaves a negative number", np.mean(lesson.readings < lesson.floor) > 0.6)
-    lesson.says("a few times above it", np.mean(lesson.readings > 3 * lesson.floor) > 0.03)
+def test_the_three_bundles_fail_in_different_ways(lesson):
+    bias2, variance = refits().parts.bias2, refits().parts.variance
+    assert bias2[1] > 20 * variance[1] and variance[12] > 20 * (bias2[12] + variance[3])
+    assert bias2[3] < bias2[1] / 20
+    assert min(refits().total[[1, 12]]) > 2.5 * refits().total[3]
+    spread = refits().curves[:, 12].var(axis=0)
+    assert abs(BUNDLE_GRID[spread.argmax()]) == 1 and spread.max() / DRAWS > 0.1**2
+
+
+def test_the_parts_add_up_and_the_formulas_agree_with_helpers(lesson):
+    exact = helpers.bias_variance(lesson.x_train, lesson.x_test, lesson.wave, lesson.noise, 12)
+    for models in lesson.bundles.values():
+        degree, fits = models[0].degree, np.array([model(lesson.x_test) for model in models])
+        labels = lesson.wave(lesson.x_test) + np.random.default_rng(1).normal(0, 0.3, fits.shape)
+        parts = exact.bias2[degree], exact.variance[degree]
+        assert near(np.mean((fits - labels) ** 2), sum(parts) + exact.noise, 0.15)
+        assert_allclose(lesson.exact(degree), parts, atol=1e-12)
+    assert near(lesson.error, refits().total[12], 0.15)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_what_each_slider_moves(seed):
+    quiet, loud = refits(seed=seed).parts, refits(noise=0.6, seed=seed).parts
+    assert_allclose(loud.variance, 4 * quiet.variance)
+    assert_allclose(loud.bias2, quiet.bias2)
+    assert rising(quiet.variance) and (quiet.bias2[:3] > quiet.variance[:3]).all()
+    assert (refits(size=200, seed=seed).parts.variance < quiet.variance).all()
+    cubic = refits("cubic", 20, seed=seed).parts.bias2
+    assert cubic[2] > 0 and not cubic[3:].any()
+
+
+@pytest.mark.parametrize("size", [20, 30])
+def test_without_noise_a_high_degree_swings_and_has_no_variance(size):
+    parts = refits("step", size, noise=0).parts
+    assert not parts.variance.any() and parts.bias2[17:].min() > 10 * parts.bias2[0]
+
+
+def test_with_the_inputs_redrawn_the_swings_are_variance():
+    inputs, _ = draw_samples(200, 30, seed=0)
+    step = TARGETS["step"]
+    fits = np.array([helpers.fit_polynomial(x, step(x), 17)(BUNDLE_GRID) for x in inputs])
+    assert fits.var(axis=0).mean() > 10 * np.mean((fits.mean(axis=0) - step(BUNDLE_GRID)) ** 2)
+
+
+def test_learning_curves_meet_near_the_floor_unless_the_model_is_stiff(lesson, learning):
+    for errors in learning:
+        train, true = errors.train.median, errors.true.median
+        assert rising(train[:7, 6]) and falling(true[:, 6])
+        assert 0.01 < train[-1, 6] < true[-1, 6] < 0.011
+        assert near(true[-1, 1], train[-1, 1]) and true[-1, 1] > 0.09
+        assert near(true[SIZES.index(100), 1], true[-1, 1])
+        assert near(lesson.median_errors(6, 50), [train[4, 6], true[4, 6]], 0.1)
+
+
+def test_more_data_makes_room(learning):
+    for errors in learning:
+        true = errors.true.median[[SIZES.index(n) for n in (10, 20, 50, 200)]]
+        green = true <= 1.1 * np.nanmin(true, axis=1, keepdims=True)
+        assert rising(np.nanargmin(true, axis=1))
+        assert rising([np.flatnonzero(row).max() for row in green])
+
+
+def test_a_simulation_finds_bias_where_there_is_none(lesson):
+    assert near(lesson.simulated["variance"], lesson.parts.variance, 0.3)
+    assert min(lesson.simulated["bias2"][3:]) > 1e-7 > 1e6 * lesson.parts.bias2[3:].max()
+    assert np.mean(lesson.readings < lesson.floor) > 0.6
+    assert np.mean(lesson.readings > 3 * lesson.floor) > 0.03
