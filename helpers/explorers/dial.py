@@ -48,7 +48,7 @@ class Dial:
 
     @property
     def noun(self) -> str:
-        return self.setting.replace("_", " ")
+        return self.setting.split("__")[-1].replace("_", " ")  # without a pipeline's step
 
     def name(self, at: int) -> str:
         """Such as "degree 3"."""
