@@ -83,17 +83,18 @@ class BiasVariance(Explorer):
 def draw_bundle(panel: Panel, now: State, refits: Refits, at: int) -> None:
     curves = refits.curves[: now.drawn, at]
     mean, newest = curves.mean(axis=0), len(curves) - 1
-    panel.band(BUNDLE_GRID, mean, refits.truth, style.BIAS, opacity=0.3)
+    if refits.visible(at)[0]:
+        shown = mean.clip(panel.y.low, panel.y.high)
+        panel.band(BUNDLE_GRID, shown, refits.truth, style.BIAS, opacity=0.3)
+        widest = np.argsort(-np.abs(shown - refits.truth))[:12]
+        between = (shown + refits.truth)[widest] / 2
+        panel.label(BUNDLE_GRID[widest], between, "bias", style.BIAS, bold=True, centred=True)
     panel.line(BUNDLE_GRID, curves[:SHOWN], style.FIT, width=1.1, opacity=0.45)
     panel.line(BUNDLE_GRID, mean, style.MEAN_FIT)
     panel.key("fits", style.FIT, line=True)
     panel.key(f"mean of {len(curves)}", style.MEAN_FIT, line=True)
     panel.line(BUNDLE_GRID, refits.truth, style.TARGET)
     panel.key("target", style.TARGET, line=True)
-    if refits.visible(at)[0]:
-        widest = np.argsort(-np.abs(mean - refits.truth))[:20]
-        between = (mean + refits.truth)[widest] / 2
-        panel.label(BUNDLE_GRID[widest], between, "bias", style.BIAS, bold=True, centred=True)
     if now.drawn < DRAWS:
         panel.line(BUNDLE_GRID, curves[newest], style.FIT)
         panel.dots(refits.x, refits.labels[newest], style.TRAIN, shared.dot_size(len(refits.x)))
@@ -122,6 +123,7 @@ def draw_parts(panel: Panel, refits: Refits, dial: Dial) -> None:
             panel.boxes(*corners, layer.role, opacity)
         panel.key(layer.name, replace(layer.role, marker="square"))
         low = high
+    panel.shade(len(stops) - 0.5, len(dial.labels) - 0.5, "too few points" * (len(stops) < 13))
     panel.dots(stops[total > top], total[total > top], style.PLAIN)
     if not np.isnan(total[dial.at]):
         panel.dots(dial.at, total[dial.at], style.PLAIN, size=9)
@@ -136,7 +138,7 @@ def account(refits: Refits, dial: Dial, exact: bool) -> str:
         "variance": refits.parts.variance[at],
         "noise": refits.parts.noise,
     }
-    words = dial.name(at).replace("degree", "Degree", 1) + ": "
+    words = f"With {dial.name(at)}, "
     words += " + ".join(f"{name} {number(part)}" for name, part in parts.items())
     words += f" = expected test error {number(refits.total[at])}. "
     if refits.total[at]:

@@ -69,5 +69,5 @@ def draw_cloud(panel: Panel, at: int, cloud: Array, role: style.Role, bold: bool
     panel.boxes((at - 0.38, low), (at + 0.38, high), role, opacity=0.2)
     shared.draw_swarm(panel, at, cloud[:DOTS], role)
     panel.segments((at - 0.38, median), (at + 0.38, median), role, width=4)
-    words = f"{median:.0f}%" if median < 1000 else "high"
+    words = f"{median:.0f}" if median < 999 else ">999"
     panel.label(at, panel.y.value(0.04), words, role, bold, centred=True)

@@ -45,7 +45,7 @@ class CrossValidation(Explorer):
             rounds = progress.result
         left = Panel("", dial.axis(), shared.error_axis(now.target, now.framed.noise), share=1.25)
         right = shared.fit_panel(
-            "Each point tests a fit that never saw it", now.target, now.framed.noise
+            "Each point tests a fit made without it", now.target, now.framed.noise
         )
         draw_errors(left, rounds, dial)
         shared.draw_target(right, now.target)
@@ -59,14 +59,14 @@ class CrossValidation(Explorer):
         if self._memory.unfinished:
             return Scene([left, right], working(progress, left, right))
         mean, error = rounds.summary.mean[dial.at], rounds.summary.standard_error[dial.at]
-        name = dial.name(dial.at).replace("degree", "Degree", 1)
+        name = dial.name(dial.at)
         if not np.isnan(mean + rounds.true[dial.at]):
-            words = f"{name}: cross-validation error {number(mean)} ± {number(error)}, "
-            words += f"true error R {number(rounds.true[dial.at])}. "
+            words = f"With {name}, the cross-validation error is {number(mean)} ± {number(error)} "
+            words += f"and R is {number(rounds.true[dial.at])}. "
         elif now.model is None:
             fewest = min(len(job.x) for job in sample.rounds())
             right.title = "Too few points for this degree"
-            words = f"{name} cannot be validated, as a fold leaves only {fewest} points to fit. "
+            words = f"A fold leaves only {fewest} points to fit, too few for {name}. "
         else:
             right.title, words = "The model failed here", failure(progress, dial.at)
         return Scene([left, right], words + choose(left, rounds, dial, now.k))

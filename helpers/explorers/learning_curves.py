@@ -64,10 +64,10 @@ class LearningCurves(Explorer):
         left.title = outlook(train[sizes.at], true[sizes.at], true[-1], now.noise)
         row = errors.true.median[sizes.at]
         best = int(np.nanargmin(row))
-        words += dial.name(dial.at).replace("degree", "Degree", 1) + (
-            f" on {now.sample_size} points: median training error {number(train[sizes.at])}, "
-            f"median R {number(true[sizes.at])}. At this size **{dial.name(best)} "
-            f"has the lowest median R**, {number(row[best])}. "
+        words += (
+            f"With {dial.name(dial.at)} and {now.sample_size} points, the median training error is "
+            f"{number(train[sizes.at])} and the median R is {number(true[sizes.at])}. At this size "
+            f"**{dial.name(best)} has the lowest median R**, {number(row[best])}. "
             f"The bands hold the middle half of {errors.samples} samples."
         )
         return Scene([left, right], words)

@@ -28,7 +28,7 @@ def test_play_piles_up_the_fits_and_the_mean_settles():
     explorer, refits = explorers.BiasVariance(), polynomial_refits(cubic, 20, 0.5, 0)
     opening, frame, piles, distances = explorer.readout, press(explorer, "Play"), [], []
     while frame["playing"]:
-        _, bundle, mean, *_ = explorer._scene.panels[0].marks
+        bundle, mean, *_ = explorer._scene.panels[0].marks
         assert_allclose(mean.y[0], refits.curves[: explorer._now["drawn"], 7].mean(axis=0))
         piles.append(len(bundle.y))
         distances.append(np.mean((mean.y - refits.truth) ** 2))

@@ -58,7 +58,7 @@ def test_cross_validation_is_the_familys_own(family):
         explorer.set(**{family.parameter: value})
         true = true_error(family.fit(data.x_train, data.y_train, value), cubic, 0.1)
         assert f"{number(peer.mean[at])} ± {number(peer.standard_error[at])}" in explorer.readout
-        assert f"R {number(true)}" in explorer.readout
+        assert f"R is {number(true)}" in explorer.readout
         assert titles(explorer)[0].endswith(f" {peer.best}")
         check_scene(explorer._finished())
 

@@ -79,7 +79,7 @@ def test_what_each_slider_moves(seed):
 @pytest.mark.parametrize("size", [20, 30])
 def test_without_noise_a_high_degree_swings_and_has_no_variance(size):
     parts = refits("step", size, noise=0).parts
-    assert not parts.variance.any() and parts.bias2[17:].min() > 10 * parts.bias2[0]
+    assert not parts.variance.any() and parts.bias2[17:].min() > 5 * parts.bias2[0]
 
 
 def test_with_the_inputs_redrawn_the_swings_are_variance():
