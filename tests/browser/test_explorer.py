@@ -194,3 +194,28 @@ explorers.UCurve(model=helpers.Family(fit, degree=range(12)))"""
     expect(frame.locator(".gen-svg")).to_have_count(0)
     frame.get_by_role("button", name="Reset").click()
     expect(frame.locator(".gen-svg")).to_be_visible()
+
+
+def test_play_runs_by_itself_unless_motion_is_reduced(open_cells):
+    frame = open_cells("explorers.Folds()").explorers.first
+    fold, play = frame.get_by_role("slider", name="fold"), frame.get_by_role("button", name="Play")
+    play.click()
+    expect(fold).to_have_attribute("aria-valuetext", "3")
+    frame.get_by_role("button", name="Reset").click()
+    expect(fold).to_have_attribute("aria-valuetext", "1")
+    frame.page.emulate_media(reduced_motion="reduce")
+    play.press("Enter")
+    expect(fold).to_have_attribute("aria-valuetext", "2")
+    expect(play).to_be_visible()  # it says Pause while it is playing
+    at_rest(frame)
+    expect(fold).to_have_attribute("aria-valuetext", "2")
+
+
+def test_a_stroke_paints_points_and_a_click_flips_a_label(open_cells):
+    frame = open_cells("explorers.Tree(sample_size=20)").explorers.first
+    square, status = frame.locator(".gen-touch").first, frame.get_by_role("status")
+    place = first_point(explorers.Tree(sample_size=20))
+    changes(frame, lambda: frame.page.mouse.click(*spot(square, *place)))
+    expect(status).to_contain_text("and 20 points")
+    stroke(square, (0.02, 0.5), (0.9, 0.5))
+    expect(status).to_contain_text("and 28 points")
