@@ -68,7 +68,7 @@ def visit(page: Any, address: str) -> list[float]:
 
 def drag(page: Any, label: str, direction: int) -> float:
     """Pictures in a second, while the mouse crosses the whole slider."""
-    slider = page.locator(".explorer").get_by_label(label, exact=True).first
+    slider = page.locator(".explorer:not(:has([name=Reveal]))").get_by_label(label).first
     slider.scroll_into_view_if_needed()
     box = slider.bounding_box()
     middle, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -93,7 +93,7 @@ def test_the_page_says_that_python_is_loading_and_then_why_it_did_not(browser, u
         with page.context.expect_event("request", lambda request: "pyodide" in request.url):
             page.goto(url + "02_u_curve.html")
         explorer = page.locator(".explorer").first
-        expect(explorer.locator(".state")).to_contain_text("Loading Python")
+        expect(page.get_by_text("Loading Python")).to_be_in_viewport()
         expect(explorer.get_by_role("slider").first).to_be_disabled()
         page.get_by_text("Answer", exact=True).first.click()
         expect(page.locator("main details[open]")).to_have_count(1)

@@ -98,7 +98,6 @@ export function ownFile(figure, opening, ask) {
 
   return async () => {
     chooser.show(await choose({}, { recipe: figure.dataset.recipe }));
-    figure.querySelector(".state").textContent = "";
     fieldset.disabled = false;
   };
 }

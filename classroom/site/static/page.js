@@ -15,23 +15,23 @@
     remembered((storage) => storage.setItem(THEME, page.dataset.theme));
   }
 
-  function report(state, words) {
-    page.dataset.python = state;
-    for (const figure of document.querySelectorAll(".explorer[data-recipe]:not(.live)")) {
-      figure.querySelector(".state").textContent = words(figure.dataset.excuse);
-    }
-  }
-
   async function startExplorers() {
-    report("loading", () => "Loading Python, to bring this to life. You can read on.");
+    const loading = document.querySelector(".loading");
+    loading.textContent = "Loading Python for the sliders. You can read on.";
+    page.dataset.python = "loading";
     try {
       if (location.protocol === "file:") throw new Error("the page was opened as a file, and Python needs a web server");
       const { start } = await import(new URL("live.js", script.src));
       await start(new URL(script.dataset.pyodide, location).href, new URL(script.dataset.lock, location).href);
       page.dataset.python = "ready";
     } catch (error) {
-      report("failed", (excuse) => `${excuse}, because Python could not start: ${error.message}.`);
+      for (const figure of document.querySelectorAll(".explorer[data-recipe]")) {
+        figure.classList.add("failed");
+        figure.querySelector(".state").textContent = `${figure.dataset.excuse}, because Python could not start: ${error.message}.`;
+      }
+      page.dataset.python = "failed";
     }
+    loading.textContent = "";
   }
 
   addEventListener("DOMContentLoaded", () => {
