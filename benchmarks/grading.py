@@ -63,7 +63,7 @@ def ours(term: Term, submissions: Path, size: int) -> float:
 def plain(term: Term, submissions: Path, size: int) -> float:
     """The same notebooks and checks, already laid out for nbgrader, and with no feedback."""
     source = term.notebook("source", ASSIGNMENT)
-    source.cells = [new_code_cell(), *(c for c in source.cells if c.id != "marking-setup")]
+    source.cells.insert(0, new_code_cell())
     for cell in source.cells:
         if name := cell.metadata.get("question"):
             cell.source = f'homework.judge("{name}", {name}).credit * {role(cell).points}'

@@ -19,6 +19,7 @@ SURELY_ALIKE = 3  # names or cells in common with an assignment: a lesson may sh
 IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w., ]+)|%run +(?:-i +)?([\w-]+))", re.M)
 QUOTED_FILE = re.compile(r"[\"']([^\"'\n]{1,100}\.\w{1,8})[\"']")
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|html?|png|jpe?g|heic)$", re.I)
+SUBMISSION = re.compile(rf"{DOCUMENT.pattern}|\.(ipynb|zip|rar|7z|gz)$", re.I)
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class Arrival:
     typed_id: str = ""
     fits: dict[str, Fit] = field(default_factory=dict)
     shows: str = ""  # the assignment that its content leaves no doubt about
+    is_copy: bool = False  # it says so itself
     hints: str = ""  # the one that it is a little like
     uses: set[str] = field(default_factory=set)  # the modules and files that its code names
     assignment: str = UNKNOWN
@@ -43,6 +45,10 @@ class Arrival:
     @property
     def fit(self) -> Fit:
         return Fit.UNREADABLE if self.problem else self.fits.get(self.assignment, Fit.UNRELATED)
+
+    @property
+    def is_answered_copy(self) -> bool:
+        return self.is_copy and self.fits[self.shows or self.hints] >= Fit.PARTIAL
 
     @property
     def folder(self) -> str:
@@ -72,11 +78,15 @@ def sort_out(
     titles = [each.name for each in assignments]
     senders = names.senders([file.path for file in files], titles, earlier)
     arrivals = [_inspect(*pair, assignments) for pair in zip(files, senders, strict=True)]
-    _find_hosts(arrivals)
+    _find_hosts(arrivals, {name for each in assignments for name in each.files})
+    for parcel in _grouped(arrivals, _parcel):
+        if any(each.is_answered_copy for each in parcel):
+            for each in parcel:  # a lesson or next week's blank handout is no second submission
+                each.shows = each.shows if each.is_answered_copy else ""
     _assign(arrivals, titles, source, told)
     for parcel in _grouped(arrivals, _parcel):
         for arrival in parcel:
-            if not arrival.problem:
+            if arrival.hints:
                 _find_companions(arrival, parcel)
     return sorted(arrivals, key=lambda arrival: (arrival.host is not None, arrival.order))
 
@@ -91,8 +101,8 @@ def _inspect(file: File, sender: names.Sender, assignments: list[Assignment]) ->
         return Arrival(file, sender, digest, str(reason), is_kept=bool(content))
     arrival = Arrival(file, sender, hashlib.sha256(content).hexdigest(), typed_id=work.typed_id)
     if like := work.assignment_among(assignments):
-        arrival.hints = like.name
-        if work.is_copy_of(like) or work.likeness(like) >= SURELY_ALIKE:
+        arrival.hints, arrival.is_copy = like.name, work.is_copy_of(like)
+        if arrival.is_copy or work.likeness(like) >= SURELY_ALIKE:
             arrival.shows = like.name
     candidates = [like] if like and arrival.shows else assignments
     arrival.fits = {each.name: fit_of(work, each) for each in candidates}
@@ -111,37 +121,50 @@ def _grouped(arrivals: Iterable[Arrival], by: Callable[[Arrival], Hashable]) -> 
 def _parcel(arrival: Arrival) -> Hashable:
     """The same for all the files that one student surely sent together."""
     sender = arrival.sender
-    return (sender.who, sender.download) if sender.site else arrival.host or arrival
+    return (sender.who, sender.student, sender.download) if sender.site else arrival.host or arrival
 
 
-def _find_hosts(arrivals: list[Arrival]) -> None:
-    """A plain file that is nobody's homework goes with the notebook that it belongs to."""
+def _find_hosts(arrivals: list[Arrival], given: set[str]) -> None:
+    """Give each plain file that is nobody's homework to the notebook that it surely belongs to."""
     plain = [each for each in arrivals if not each.sender.site]
-    everything = len(plain)
-    for folder in _grouped(plain, lambda arrival: arrival.folder):
-        works = [each for each in folder if each.shows and max(each.fits.values()) >= Fit.PARTIAL]
-        by_name = {group[0].sender.who: group for group in _grouped(works, lambda w: w.sender.who)}
-        for extra in set(folder) - set(works):
-            hosts = by_name.get(extra.sender.who, [])
-            if not hosts and len(by_name) == 1 and not extra.shows:
-                is_own_folder = bool(extra.folder) and works[0].sender.from_folder
-                is_code = extra.file.path.lower().endswith(".py") or not extra.problem
-                is_used = extra.sender.filename in works[0].uses
-                is_scratch = extra.sender.from_folder or extra.sender.filename == "helpers.py"
-                if is_used or (is_code and not extra.typed_id and (is_own_folder or is_scratch)):
-                    hosts = works
-            elif extra.problem and extra.sender.from_folder and len(folder) == everything:
-                continue  # hw1.pdf beside hw1.ipynb in one pile: they may be two students'
-            ids = {plain_id(each.typed_id) for each in hosts}
-            is_one_student = len(hosts) == 1 or (len(ids) == 1 and all(ids))
-            if is_one_student and plain_id(extra.typed_id) in {"", *ids}:
-                extra.host = max(hosts, key=lambda host: host.order)
-    homes = {each.folder: each for each in plain if each.shows and each.sender.from_folder}
-    for extra in plain:  # her package or her data, in a folder below the notebook
-        for parent in map(str, PurePosixPath(extra.folder).parents if not extra.shows else []):
-            host, below = homes.get(parent), extra.file.path.removeprefix(f"{parent}/")
-            if host and not host.host and _named(below, host.uses):
-                extra.host = host
+    folders = {group[0].folder: group for group in _grouped(plain, lambda each: each.folder)}
+    owners = {path: _works_by_sender(group) for path, group in folders.items()}
+    for extra in plain:
+        here, who = owners[extra.folder], extra.sender.who
+        hosts = here.get(who, [])
+        if extra in hosts:
+            continue
+        is_one_pile = len(folders[extra.folder]) == len(plain)
+        if hosts and extra.problem and extra.sender.from_folder and is_one_pile:
+            continue  # hw1.pdf and hw1.ipynb may be two students'
+        if not hosts and not extra.is_copy:
+            above = [extra.folder, *map(str, PurePosixPath(extra.folder).parents)]
+            nearest = next((owners[path] for path in above if owners.get(path)), {})
+            if len(nearest) == 1 and _is_material(extra, next(iter(nearest.values()))[0], given):
+                (hosts,) = nearest.values()
+        ids = {plain_id(each.typed_id) for each in hosts}
+        is_one_student = len(hosts) == 1 or (len(ids) == 1 and all(ids))
+        if is_one_student and plain_id(extra.typed_id) in {"", *ids}:
+            extra.host = max(hosts, key=lambda host: host.order)
+
+
+def _works_by_sender(folder: list[Arrival]) -> dict[Hashable, list[Arrival]]:
+    works = [each for each in folder if each.shows and each.fits[each.shows] >= Fit.PARTIAL]
+    if folder[0].folder and any(each.is_copy and each.sender.from_folder for each in works):
+        works = [each for each in works if each.is_copy or each.typed_id]  # and no lesson
+    return {group[0].sender.who: group for group in _grouped(works, lambda w: w.sender.who)}
+
+
+def _is_material(extra: Arrival, work: Arrival, given: set[str]) -> bool:
+    """Whether it is data, a module or a scratch notebook of this work's, and no submission."""
+    name, below = extra.sender.filename, extra.file.path.removeprefix(f"{work.folder}/")
+    if name in given or name == "helpers.py" or _named(below, work.uses):
+        return True
+    could_be_work = bool(extra.problem) and bool(SUBMISSION.search(name))
+    is_her_folder = bool(work.folder) and work.sender.from_folder
+    is_scratch = extra.sender.from_folder and not extra.problem and extra.folder == work.folder
+    is_below = extra.folder != work.folder and bool(extra.hints)  # perhaps in another's folder
+    return not (could_be_work or is_below or extra.typed_id) and (is_her_folder or is_scratch)
 
 
 def _named(path: str, uses: set[str]) -> bool:
@@ -163,12 +186,13 @@ def _assign(arrivals: list[Arrival], titles: list[str], source: str, told: str) 
         stated = told or names.assignment_named(f"{source}/{folder}", titles)
         if len(shown) < 3:  # too few to outvote what a student called her file
             shown = [named[each] or each.shows for each in download if each.shows]
-        slots[folder] = stated or _prevailing(shown, 0.501)
+        slots[folder] = stated or _prevailing(shown, 0.66)
     for parcel in _grouped(arrivals, _parcel):
         company = _prevailing((each.shows for each in parcel), 1)
         for each in parcel:
             slot = slots[each.sender.download] if each.sender.site else ""
-            each.assignment = each.shows or named[each] or company or slot or each.hints or told
+            by_name = "" if company and not each.problem else named[each]
+            each.assignment = each.shows or by_name or company or slot or each.hints or told
             meant = slot or told or named[each]
             each.stray = meant if each.shows and meant != each.shows else ""
     usual = _prevailing((each.assignment for each in arrivals), 0.75)

@@ -54,6 +54,7 @@ class Assignment:
     issued: dict[str, str]  # the text of each cell of the handout
     section: dict[str, str]  # the question that each cell belongs to; none before the first
     has_variants: bool
+    files: frozenset[str]  # the names of those that the term puts beside the notebook
 
     @property
     def points(self) -> float:
@@ -77,7 +78,7 @@ def bound_names(code: str) -> frozenset[str]:
 
 @cache
 def load_assignment(term: Term, name: str) -> Assignment:
-    source = term.notebook("source", name).cells
+    source = term.notebook("source", name).cells  # format 1 began with a cell for its marker
     marking = {cell_name(cell): cell for cell in source if cell.id != "marking-setup"}
     handout = {cell_name(cell): cell for cell in term.notebook("release", name).cells}
     order, at = list(marking), 0
@@ -106,6 +107,7 @@ def load_assignment(term: Term, name: str) -> Assignment:
         issued={each: cell.source.strip("\n").rstrip() for each, cell in handout.items()},
         section=section,
         has_variants=term.variants_path(name).exists(),
+        files=frozenset(path.name for path in (term.folder / "files" / name).rglob("*")),
     )
 
 

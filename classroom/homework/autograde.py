@@ -96,7 +96,9 @@ def autograde(job: Job) -> Result:
 def verdict(check: NotebookNode) -> str:
     """What a check that has been run says to the student."""
     if failure := _failure(check):
-        return f"✗ {failure.ename}: {failure.evalue}".removesuffix(": ")
+        cause = f"✗ {failure.ename}: {failure.evalue}".removesuffix(": ")
+        is_plain = "question" not in check.metadata
+        return "".join([cause, *(f"\nat `{line}`" for line in failure.traceback if is_plain)])
     if "question" in check.metadata:
         return _printed(check).strip()
     full = check.metadata.get("marks") == check.metadata.nbgrader.points

@@ -155,7 +155,7 @@ def decisions(ledger: Ledger, row: Row) -> list[Decision]:
         upload = ledger.uploads[int(number)]
         why, ways = f"{describe(ledger, upload)} {doubt}", {"to accept that": keep}
         if upload is not counted:
-            why += f". For now, {describe(ledger, counted)} counts"
+            why += f".\n    For now, {describe(ledger, counted)} counts"
             ways = {"to count it": f"choose TERM {number}", "to leave things so": keep}
         elif doubt.startswith("lost marks"):
             ways = {"once that is put right": "grade TERM --again"} | ways
@@ -174,6 +174,8 @@ def _standing_doubts(ledger: Ledger, row: Row) -> dict[str, str]:
     def potential(marks: Marks) -> float:
         return Marks({name: Mark(m.automatic) for name, m in marks.items()}).ceiling(assignment)
 
+    if counted.stray:
+        doubts[str(counted.number)] = f"was handed in for {counted.stray}"
     for other in ledger.files(row):
         if other is counted or other.delivery != counted.delivery or not other.delivery:
             continue

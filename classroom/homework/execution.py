@@ -1,7 +1,11 @@
 """Run cells in a kernel, within limits."""
 
+import os
+import re
 import subprocess
+import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
@@ -20,19 +24,34 @@ GRACE = 5  # seconds for an interrupted cell to stop
 START = 120  # seconds for a kernel to start
 STOPPED = "Stopped"  # the name of the error that we give to a cell which met a limit
 
+# Loading the debugger, which nobody uses here, is a good part of a kernel's start.
+LAUNCH = """import sys; sys.modules["debugpy"] = None
+from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"""
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+FAILING_LINE = re.compile(r"^-+> +\d+ +(.{1,200})", re.M)
+
+
+class _Manager(KernelManager):
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        options = ["-f", self.connection_file, "--HistoryManager.enabled=False"]
+        return [sys.executable, "-P", "-c", LAUNCH, *options]
+
 
 class Kernel:
     """This very Python, whatever kernel the notebook names, and cut off from the terminal."""
 
     def __init__(self, folder: Path, allowed: Limits) -> None:
         self.allowed, self.is_alive, self.cut_short = allowed, True, False
-        self.manager = KernelManager(
+        # Two kernels that start together may pick one port. A socket's path must be short.
+        has_sockets = os.name == "posix" and len(os.fsencode(folder)) < 90
+        address = {"transport": "ipc", "ip": str(folder / "socket")} if has_sockets else {}
+        self.manager = _Manager(
+            **address,
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             connection_file=str(folder / "connection.json"),
         )
         self.manager.start_kernel(
             cwd=str(folder),
-            extra_arguments=["--HistoryManager.enabled=False"],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -82,17 +101,18 @@ class Kernel:
             elif stopped and looked > started + GRACE:
                 self.is_alive = False
         self.cut_short |= outputs.cut_short
-        failure = {"ename": STOPPED, "evalue": stopped} if stopped else self._failure(request)
-        return [*outputs.kept, *([error(failure["ename"], failure["evalue"])] if failure else [])]
+        return outputs.kept + ([error(STOPPED, stopped)] if stopped else self._failure(request))
 
-    def _failure(self, request: str) -> dict[str, str]:
+    def _failure(self, request: str) -> list[NotebookNode]:
         """From the reply, which reports an error even if the notebook has hidden its display."""
-        while (reply := self.client.get_shell_msg(timeout=START))["parent_header"].get(
-            "msg_id"
-        ) != request:
-            pass
+        reply = self.client.get_shell_msg(timeout=START)
+        while reply["parent_header"].get("msg_id") != request:
+            reply = self.client.get_shell_msg(timeout=START)
         content = reply["content"]
-        return {} if content["status"] == "ok" else {"ename": "Error", "evalue": ""} | content
+        if content["status"] == "ok":
+            return []
+        lines = FAILING_LINE.findall(COLOUR.sub("", "\n".join(content.get("traceback") or [])))
+        return [error(content.get("ename", "Error"), content.get("evalue", ""), lines[:1])]
 
     def _megabytes(self) -> float:
         used = 0
@@ -133,6 +153,6 @@ class _Outputs:
         self.kept.append(from_dict({"output_type": kind, **fields}))
 
 
-def error(name: str, message: str) -> NotebookNode:
-    fields = {"ename": str(name)[:100], "evalue": str(message)[:500], "traceback": []}
+def error(name: str, message: str, lines: Sequence[str] = ()) -> NotebookNode:
+    fields = {"ename": str(name)[:100], "evalue": str(message)[:500], "traceback": list(lines)}
     return from_dict({"output_type": "error", **fields})

@@ -130,7 +130,13 @@ def _letters(name: str) -> str:
 def _fill(
     ledger: Ledger, sheet: Sheet, assignment: Assignment, rows: list[Row], column: int, marks: str
 ) -> list[str]:
-    heading, maximum = _headings(sheet, [column]), number(sheet.maximum(column))
+    heading, stated = _headings(sheet, [column]), sheet.maximum(column)
+    maximum = number(stated)
+    if stated and maximum is None and marks != "raw":
+        raise CommandError(
+            f"cannot tell what {heading} is out of, as the sheet says {stated[:40]!r}: "
+            "give --marks raw to write the marks as they are"
+        )
     if maximum and maximum != assignment.points and not marks:
         raise CommandError(
             f"{heading} is out of {maximum:g}, but {assignment.name} is out of "

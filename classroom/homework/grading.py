@@ -154,7 +154,7 @@ def _run(
                 _record(ledger, upload, result)
                 done += 1
                 remarks = "; ".join(filter(None, [upload.problem, *upload.notes, upload.failure]))
-                who = f"{upload.assignment}  {ledger.row_of(upload).student}"
+                who = f"{upload.assignment}  {ledger.row_of(upload).student}, file {upload.number}"
                 print(f"[{done}/{total}] {who}  {remarks}".rstrip(), flush=True)
         pending = retry
 

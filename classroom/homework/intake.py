@@ -68,8 +68,9 @@ class _Intake:
                 other.digest[:12] in upload.beside.get(name, "")
                 for name, other in arrival.beside.items()
             )
-            if arrival.sender.unsure and upload.sender.unsure:
-                is_same &= arrival.sender.unsure == upload.sender.unsure
+            is_same &= not self._is_another(arrival, upload)
+            if arrival.sender.unsure and upload.sender.unsure:  # two groups may send one blank
+                is_same &= arrival.sender.is_surely(upload.sender)
             if arrival.host and arrival.file.path not in upload.paths:  # anyone may have this one
                 is_same &= upload.key == self.filed[arrival.host].key
             is_placed = arrival.assignment in upload.entries or arrival.shows
@@ -78,6 +79,11 @@ class _Intake:
             if is_same and (is_placed or is_unplaced or is_repeat):
                 return upload
         return None
+
+    def _is_another(self, arrival: Arrival, upload: Upload) -> bool:
+        """One download never gives a number two names. Such a number is a year, or a course's."""
+        is_renamed = arrival.sender.student.casefold() != upload.sender.student.casefold()
+        return upload.delivery == self.delivery and is_renamed
 
     def _add(self, arrival: Arrival) -> Upload:
         ledger, twin = self.ledger, self._moodle_twin(arrival)
@@ -129,12 +135,10 @@ class _Intake:
         for upload in reversed(earlier):
             row = ledger.row_of(upload)
             is_same_id = bool(typed) and typed == plain_id(upload.typed_id)
-            is_read_alike = not (sender.unsure and upload.sender.unsure) or (
-                sender.unsure == upload.sender.unsure
-            )
+            is_named_alike = sender.site and sender.is_surely(upload.sender)
             if sender.site and (row.site, row.site_id) != (sender.site, sender.site_id):
                 continue  # the teacher gave that file to someone else
-            if is_same_id or (sender.site and is_read_alike):
+            if not self._is_another(arrival, upload) and (is_same_id or is_named_alike):
                 return row
         row = ledger.add_row(arrival.assignment, sender)
         maybe = (each for each in earlier if not (typed and plain_id(each.typed_id)))
@@ -149,6 +153,11 @@ class _Intake:
 def _copy_name(arrival: Arrival, folder: str) -> str:
     suffix = names.slug(PurePosixPath(arrival.file.path).suffix or "file")[:10].lower()
     return f"{folder}/{arrival.digest[:12]}.{suffix}" if arrival.is_kept else ""
+
+
+def _wonder(row: Row, upload: Upload, doubt: str) -> None:
+    if row.counted not in (upload.number, row.chosen):
+        row.doubts[str(upload.number)] = doubt
 
 
 def _offer(ledger: Ledger, row: Row, sightings: list[tuple[Arrival, Upload, bool]]) -> None:
@@ -169,12 +178,13 @@ def _offer(ledger: Ledger, row: Row, sightings: list[tuple[Arrival, Upload, bool
         if arrival.sender.upload and latest.sender.upload:
             is_better = is_new and best.fit > ledger.uploads[row.counted].fit
             if arrival.sender.upload < latest.sender.upload and not is_better:
+                if not came_too and now[1] > then[1]:  # Canvas reuses a file that she picks again
+                    _wonder(row, best, "came last, but has an earlier upload number")
                 return
         elif came_too and not is_new and now[0] <= then[0]:  # copying a folder changes dates
             return
         elif now < then and not came_too and (not is_new or row.site == names.MOODLE):
-            if is_new or (row.site and row.counted not in (best.number, row.chosen)):
-                row.doubts[str(best.number)] = "came last, but has an earlier date"
+            _wonder(row, best, "came last, but has an earlier date")
             return
     best.modified = max(best.modified, arrival.file.modified)
     if best is not latest:

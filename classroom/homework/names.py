@@ -24,9 +24,9 @@ CANVAS_NUMBERS = re.compile(
 )
 EXTENSIONS = re.compile(r"(\.ipynb|\.py)?\.[a-z][a-z0-9]{0,5}$", re.I)
 COPY = re.compile(r" ?\((\d{1,4})\)")
-NUMBERED = r"(?:hw|homework)[ _-]?0?(\d{1,2})(?!\d)"
+NUMBERED = r"(?:hw|homework)[ _#-]{0,2}0?(\d{1,2})(?!\d)"
 GENERIC = re.compile(
-    r"(answers?|assignment|copy|copy of|draft|final|homework|notebook|report|solutions?|submission"
+    r"(?=.*[a-z])(answers?|assignment|copy|copy of|draft|final|homework|notebook|report|solutions?|submission"
     r"|untitled|[ _-]|\d)*"
 )
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
@@ -49,6 +49,12 @@ class Sender:
     @property
     def who(self) -> tuple[str, str]:
         return self.site, self.site_id or self.student.casefold()
+
+    def is_surely(self, other: "Sender") -> bool:
+        """Whether two names from a site are one person's, however each should be read."""
+        is_read_alike = not (self.unsure and other.unsure) or self.unsure == other.unsure
+        is_named_alike = self.student.casefold() == other.student.casefold()
+        return self.who == other.who and is_named_alike and is_read_alike
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,7 @@ def sender(path: str, assignments: Sequence[str] = (), context: Context = Contex
     folders = [re.sub(r"(?i)\.zip$", "", part) for part in reversed(parts[:-1])]
     for part in [stem, *folders]:
         name = _mentions(assignments).sub("", COPY.sub("", part)).strip(" _-")
-        if name.isdecimal() and len(name) > 3 or not GENERIC.fullmatch(name.lower()):
+        if name and not GENERIC.fullmatch(name.lower()):
             student = part if name == part.strip(" _-") else name
             return Sender(student, filename=parts[-1], from_folder=part is not stem)
     return Sender(COPY.sub("", stem) or parts[-1], filename=parts[-1], from_folder=True)
@@ -112,7 +118,7 @@ def _canvas(name: str, folder: str, inside: list[str], context: Context) -> Send
     if match["file"] and match.re is not QUIZ_NAME:  # a quiz takes no files back
         number = "" if site == ANONYMOUS else f"_{match['id']}"
         prefix = f"{student}{number}_{match['file']}_"
-    late, upload, filename = bool(match["late"]), int(match["file"] or 0), "/".join(inside) or rest
+    late, upload, filename = bool(match["late"]), int(match["file"] or 0), "/".join([rest, *inside])
     return Sender(student, site, match["id"], late, upload, prefix, folder, filename, False, unsure)
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode, from_dict
 
 from classroom.homework.assignment import Assignment, Question, bound_names, cell_name
-from classroom.homework.editions import is_automatic, role
+from classroom.homework.editions import TESTS_STUB, is_automatic, role
 from classroom.homework.work import SETUP, TYPED_ID, Cell, Work
 
 # No import statement, which would take a name that the student may be using.
@@ -43,7 +43,7 @@ def repair(work: Work, assignment: Assignment) -> Repaired:
         if is_automatic(template):
             for attempt, (at, called) in enumerate(sheet.check_sites(assignment.questions[name])):
                 added[at].append(_check(template, assignment.questions[name], attempt, called))
-        elif sheet.must_restore(template):
+        elif name in sheet.lacking:
             restored = _cell(template.source, True, section=assignment.section[name], ours=True)
             added[sheet.homes.get(name, sheet.after_predecessor(name))].append(restored)
     hers = [sheet.as_run(at) for at in range(len(work.cells))]
@@ -68,6 +68,15 @@ class _Sheet:
             bound_names(cell.source) if is_code else frozenset()
             for cell, is_code in zip(self.cells, self.is_code, strict=True)
         ]
+
+        tests = [cell.source for cell in assignment.cells if is_automatic(cell)]
+        self.used = set(re.findall(r"\w+", "\n".join([work.code, *tests])))
+
+        self.lacking: set[str] = set()
+        for given in reversed(assignment.cells):  # what we put back may need an earlier cell too
+            if not is_automatic(given) and self._must_restore(given):
+                self.lacking.add(cell_name(given))
+                self.used |= set(re.findall(r"\w+", given.source))
 
     def _is_answer(self, name: str | None, kind: str) -> bool:
         template = self.assignment.marking.get(name or "")
@@ -106,14 +115,18 @@ class _Sheet:
             if not self.is_code[at] or (template and is_automatic(template) and at in self.home_of):
                 return None
             earlier = [names for i, names in enumerate(self.binds[:at]) if self.is_own[i]]
-            if self._is_answer(name, "code") and self.binds[at] & frozenset().union(*earlier):
+            if (
+                self._is_answer(name, "code")
+                and self.binds[at]
+                and not self.binds[at].difference(*earlier)
+            ):
                 return None  # an untouched stub would hide the answer above it
             if template and source and not role(template).get("solution") and at in self.home_of:
                 source = template.source  # which may hold hidden lines
         return _cell(source, self.is_code[at], section=self._section(at), own=self.is_own[at])
 
-    def must_restore(self, template: NotebookNode) -> bool:
-        """Whether a given cell made something that the notebook now lacks."""
+    def _must_restore(self, template: NotebookNode) -> bool:
+        """Whether a given cell made something that the notebook uses, and now lacks."""
         name = cell_name(template)
         if template.cell_type != "code" or role(template).get("solution"):
             return False
@@ -124,7 +137,9 @@ class _Sheet:
             if self.cells[at].source and not self.is_own[at]:
                 return False
         names = bound_names(template.source)
-        return bool(names.difference(*self.binds)) or not (names or name in self.homes)
+        if not names:  # such as a seed that the tests rely on
+            return name not in self.homes and bool(role(template).get("locked"))
+        return bool(names.difference(*self.binds) & self.used)
 
     def after_predecessor(self, name: str) -> int:
         before = reversed(self.order[: self.order.index(name)])
@@ -176,7 +191,9 @@ class _Sheet:
         if not self.is_code[at] or (at == self.homes.get(question.id) and not self.is_own[at]):
             return False
         if not question.check:
-            return bool(issued and issued in source)
+            is_another_test = self.home_of.get(at, question.id) != question.id
+            has_tests = issued is not None and issued != TESTS_STUB
+            return has_tests and not is_another_test and f"{issued}\n" in f"{source}\n"
         name = re.escape(question.check)
         answer = rf"\s*,\s*{name}\s*\)" if question.is_value else ""
         return bool(re.search(rf"^[^#\n]*\.check\(\s*[\"']{name}[\"']{answer}", source, re.M))
@@ -196,14 +213,13 @@ class _Sheet:
         graded = [name for name in issued if name in marking and role(marking[name])]
         fixed = [n for n in graded if is_automatic(marking[n]) and n in self.homes]
         copies = [cell.id for cell in self.cells if cell.id in graded]
-        given = [cell for name, cell in marking.items() if name in self.homes]
         faults = {
             "missing cells restored": not self.work.is_script
             and any(name not in self.homes for name in graded)
             and bool(self.cells),
             "duplicated cells kept": len(copies) > len(set(copies)),
             "edited checks or given cells restored": any(self.is_own[self.homes[n]] for n in fixed)
-            or any(self.must_restore(cell) for cell in given if not is_automatic(cell)),
+            or any(name in self.homes for name in self.lacking),
         }
         return [fault for fault, found in faults.items() if found]
 
@@ -249,7 +265,11 @@ def _check(template: NotebookNode, question: Question, attempt: int, called: boo
 def _answers(written: list[NotebookNode], assignment: Assignment) -> dict[str, str]:
     """An answer is what she wrote under the question. With nothing there, it may be anywhere."""
     answers = {}
-    for name in assignment.questions:
+    for name, question in assignment.questions.items():
         cells = [cell for cell in written if cell.metadata.section == name] or written
+        if question.by_hand and any(cell.cell_type == "code" for cell in cells):
+            # No check would notice that the code which it calls has been mended.
+            last = max(at for at, cell in enumerate(written) if cell is cells[-1])
+            cells = [cell for cell in written[:last] if cell.cell_type == "code"] + cells
         answers[name] = hashlib.sha256("\0".join(c.source for c in cells).encode()).hexdigest()
     return answers

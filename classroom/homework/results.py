@@ -18,6 +18,7 @@ from classroom.homework.term import Term
 
 FIRST_COLUMNS = ["student", "assignment", "score", "max_score", "status", "site_id", "late"]
 LAST_COLUMNS = ["typed_id", "file", "feedback"]
+NOTEBOOK = re.compile(r"[^/]*\.ipynb", re.I)  # and not one inside a zip
 # A spreadsheet starts a cell at a semicolon too, in countries that write decimal commas.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
@@ -128,7 +129,7 @@ class _Results:
     def _feedback(self, row: Row, upload: Upload, marks: Marks) -> str:
         term, stem = self.ledger.term, f"feedback/{row.assignment}/{row.key}"
         sender = self._addressee(row, upload).sender
-        is_notebook = sender.site != names.MOODLE and sender.filename.lower().endswith(".ipynb")
+        is_notebook = sender.site != names.MOODLE and NOTEBOOK.fullmatch(sender.filename)
         reply = ".ipynb" if sender.reply_prefix and is_notebook else ".html"
         makers = {".html": feedback.as_page, ".ipynb": feedback.as_notebook}
         run = term.path("autograded", row.assignment, upload.entry)

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from classroom.homework.names import CANVAS, MOODLE
 
 CANVAS_COLUMN = re.compile(r"(.*\S)\s*\((\d+)\)", re.S)
 PARTICIPANT = re.compile(r"(?=.*[^\W\d]|.*[\udc80-\udcff])[^\d,;\t]*(\d+)[^\d,;\t]*")
-NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?", re.I)
+CANVAS_ID = re.compile(r"(\d+)(?:[.,]0+)?")
 
 
 @dataclass
@@ -22,7 +24,11 @@ class Line:
     text: str  # as it stood in the file
 
     def __getitem__(self, column: int) -> str:
-        return self.cells[column].strip() if column < len(self.cells) else ""
+        text = self.cells[column] if column < len(self.cells) else ""
+        return unicodedata.normalize("NFKC", text).strip()
+
+    def find(self, heading: str) -> list[int]:
+        return [at for at in range(len(self.cells)) if self[at].casefold() == heading]
 
 
 @dataclass
@@ -68,17 +74,18 @@ class Sheet:
             is_maximum = len(maxima) == 1 and number(*maxima) and not any(map(number, after))
             if is_maximum and all(NUMBER.fullmatch(each) for each in grades - {"", "-"}):
                 found.append(at)
-        english = [at for at in range(len(self.header.cells)) if self.header[at].lower() == "grade"]
-        return english if len(found) != 1 and len(english) == 1 else found
+        english = self.header.find("grade")
+        return english if len(english) == 1 else found
 
     def maximum(self, column: int) -> str:
         """What the site has the assignment out of, as the sheet spells it."""
         if self.site == MOODLE:
-            maxima = {line[column + 1] for _, line in self.students}
-            return maxima.pop() if len(maxima) == 1 and number(*maxima) else ""
+            column = next(iter(self.header.find("maximum grade")), column + 1)
+            return " or ".join(sorted({line[column] for _, line in self.students} - {""}))
         first = next(at for at, line in enumerate(self.lines) if line is self.students[0][1])
-        above = self.lines[self.lines.index(self.header) + 1 : first]
-        return next((line[column] for line in above if number(line[column])), "")
+        between = self.lines[self.lines.index(self.header) + 1 : first]
+        above = [line for line in between if any(map(str.strip, line.cells))]
+        return above[-1][column] if above else ""  # a row of posting policies may come first
 
     def spell(self, value: float, column: int) -> str:
         seen = "".join([self.maximum(column), *(line[column] for _, line in self.students)])
@@ -110,7 +117,7 @@ def read_sheet(path: Path) -> Sheet:
             sheet.mark = codecs.BOM_UTF8 * content.startswith(codecs.BOM_UTF8)
             return sheet
     raise CommandError(
-        f"{path} is neither a Canvas gradebook (students with an ID, and columns such as "
+        f"{path} lists no students, or is neither a Canvas gradebook (students with an ID, and columns such as "
         "`Homework 1 (123)`) nor a Moodle grading worksheet (rows such as `Participant 123`)"
     )
 
@@ -127,19 +134,23 @@ def _lines(text: str, separator: str) -> list[Line]:
 def _recognized(lines: list[Line], separator: str) -> Sheet | None:
     full = [line for line in lines if sum(bool(cell.strip()) for cell in line.cells) >= 2]
     for at, header in enumerate(full[:10]):
-        titles, below = [cell.strip() for cell in header.cells], full[at + 1 :]
+        titles, below = [header[column] for column in range(len(header.cells))], full[at + 1 :]
         if sum(map(bool, titles)) < 3 or not below:
             continue
         first = next(column for column, title in enumerate(titles) if title)
         if any(map(CANVAS_COLUMN.fullmatch, titles[first + 2 :])):
-            named = [column for column, title in enumerate(titles) if title.upper() == "ID"]
+            named = header.find("id")
             column = named[0] if len(named) == 1 else first + 1
-            students = [(line[column], line) for line in below if line[column].isdecimal()]
+            students = _numbered(below, column, CANVAS_ID)
             if students and not CANVAS_COLUMN.fullmatch(titles[column]):
                 return Sheet(CANVAS, separator, lines, header, students, column)
-        found = [(PARTICIPANT.fullmatch(line[first]), line) for line in below]
-        students = [(match[1], line) for match, line in found if match]
+        first = next(iter(header.find("identifier")), first)
+        students = _numbered(below, first, PARTICIPANT)
         wordings = {line[first].replace(digits, "").lower().strip() for digits, line in students}
-        if found[0][0] and len(wordings) == 1 and not PARTICIPANT.fullmatch(titles[first]):
+        if len(wordings) == 1 and not PARTICIPANT.fullmatch(titles[first]):
             return Sheet(MOODLE, separator, lines, header, students, first)
     return None
+
+
+def _numbered(lines: list[Line], column: int, pattern: re.Pattern[str]) -> list[tuple[str, Line]]:
+    return [(match[1], line) for line in lines if (match := pattern.fullmatch(line[column]))]

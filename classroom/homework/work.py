@@ -64,6 +64,7 @@ class Work:
     def typed_id(self) -> str:
         """The ID as far as it can be read without running anything."""
         lines = TYPED_ID.findall(self.code.partition("Homework.handout(")[0])
+        lines = lines or TYPED_ID.findall(self.code)
         text = lines[-1].strip()[:500] if lines else '""'
         with suppress(ValueError, SyntaxError, TypeError):
             return str(ast.literal_eval(text))

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from classroom.refresh import LESSONS
 from tests.homework.students import HW1, as_script, cell, folder_of, handout, zip_of
 
 HW2 = "hw2_u_curve"
@@ -276,3 +277,24 @@ def test_a_file_moves_between_assignments_and_finds_its_marks_again(teacher):
     teacher.grade({"a_11_100_scan.pdf": b"%PDF"})
     assert (teacher.row["assignment"], teacher.row["score"]) == (HW1, "5")
     assert [path.parent.name for path in teacher.folder.glob("feedback/*/*")] == [HW1]
+
+
+def test_no_real_lesson_or_blank_handout_becomes_a_submission(teacher):
+    extras = {path.name: path.read_bytes() for path in LESSONS}
+    extras["hw2_u_curve.ipynb"] = handout(teacher.folder, "", HW2)
+    files = {"a_11_1_hw1.ipynb": teacher.work()}
+    files |= {f"a_11_{20 + n}_{name}": extras[name] for n, name in enumerate(extras)}
+    files |= {"b/hw1.ipynb": teacher.work("s2")} | {f"b/{name}": extras[name] for name in extras}
+    teacher.grade(files)
+    assert [(row["student"], row["score"]) for row in teacher.rows] == [("a", "16"), ("b", "16")]
+
+
+def test_a_number_that_two_names_share_merges_nobody_but_a_new_name_is_followed(teacher):
+    work = teacher.work()
+    for _ in range(2):
+        teacher.grade({"a_2026_1_hw1.ipynb": work, "b_2026_1_hw1.ipynb": work})
+    teacher.grade({"c_2026_1_hw1.ipynb": teacher.work("s3")})
+    assert teacher.column("file") == [f"{name}_2026_1_hw1.ipynb" for name in "abc"]
+    teacher.grade({"d_11_100_hw1.ipynb": teacher.work("s4", "q5")})
+    teacher.grade({"renamed_11_200_hw1.ipynb": teacher.work("s4")})
+    assert teacher.column("score") == ["16"] * 4

@@ -21,6 +21,8 @@ MOODLE = {
     "Teilnehmer/in7;A One;Abgegeben;{};20,00;Ja\r\nTeilnehmer/in8;B Two;Abgegeben;;20,00;Ja\r\n",
     "Japanese": "\ufeffID\t氏名\t評点\t最大評点\t評定は変更可能です\n"
     "参加者 7\tA One\t{}\t20.00\tYes\n参加者 8\tB Two\t\t20.00\tYes",
+    "rearranged": "Marks, week 1,,\n,,,\nMaximum grade,Full name,Grade,Identifier\n"
+    "２０,A One,{},Participant ７\n,,,\n",
     "blind": "Identifiant,Statut,Note,Note maximale,Modifiable\nParticipant 7,Remis,{},20.00,Oui\n",
 }
 
@@ -84,6 +86,7 @@ def test_two_likely_columns_or_another_maximum_are_not_guessed_at(canvas):
     assert "cannot tell which column" in export(canvas, twice, status=1)[0]
     sheet = CANVAS.replace("5.00,20.00", "5.00,100.00")
     assert "--marks scaled" in export(canvas, sheet.format("", ""), status=1)[0]
+    assert "'n/a'" in export(canvas, sheet.replace("100.00", "n/a"), status=1)[0]
     assert export(canvas, sheet.format("", ""), "--marks", "scaled")[1] == sheet.format(92.5, 100)
     assert export(canvas, sheet.format("", ""), "--marks", "raw")[1] == sheet.format(18.5, 20)
 
