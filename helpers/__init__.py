@@ -4,7 +4,7 @@ The numerics need NumPy alone. Matplotlib and ipywidgets load with `helpers.figu
 `helpers.explorers`, and openpyxl when a workbook is read.
 """
 
-from helpers.datasets import auto_mpg, mauna_loa
+from helpers.datasets import auto_mpg, digits, mauna_loa
 from helpers.numerics.data import chapter_data, cubic
 from helpers.numerics.decomposition import bias_variance
 from helpers.numerics.family import Family
@@ -22,6 +22,7 @@ __all__ = [
     "cross_validate",
     "cubic",
     "degree_sweep",
+    "digits",
     "fit_polynomial",
     "mauna_loa",
     "read_xy",

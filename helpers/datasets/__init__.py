@@ -1,4 +1,4 @@
-"""Two small real data sets. SOURCES.md, in this folder, gives their origin and terms."""
+"""Three small real data sets. SOURCES.md, in this folder, gives their origin and terms."""
 
 from pathlib import Path
 
@@ -23,3 +23,9 @@ def mauna_loa() -> tuple[Array, Array]:
     year = days.astype("datetime64[Y]")
     start, end = year.astype(days.dtype), (year + 1).astype(days.dtype)
     return 1970 + year.astype(int) + (days - start) / (end - start), co2.astype(float)
+
+
+def digits() -> tuple[Array, Array]:
+    """1,797 handwritten digits: a row of 8 × 8 pixels from 0 to 1 for each, and what it shows."""
+    table = np.loadtxt(FOLDER / "digits.csv.gz", dtype=int, delimiter=",")
+    return table[:, :64] / 16, table[:, 64].copy()

@@ -16,8 +16,10 @@ from helpers.explorers.peeking import Peeking
 from helpers.explorers.plane import Neighbours, Tree
 from helpers.explorers.polynomial_descent import PolynomialDescent
 from helpers.explorers.random_features import RandomFeatures
+from helpers.explorers.training import Training
 from helpers.explorers.two_errors import Exam, ScorePrecision, Shift, TwoErrors
 from helpers.explorers.u_curve import UCurve
+from helpers.explorers.widths import Widths
 from helpers.explorers.your_data import YourData
 
 __all__ = [
@@ -42,8 +44,10 @@ __all__ = [
     "Shift",
     "ShuffledLabels",
     "Tree",
+    "Training",
     "TwoErrors",
     "UCurve",
+    "Widths",
     "YourData",
     "explore",
 ]

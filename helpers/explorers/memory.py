@@ -52,12 +52,24 @@ class Memory:
     def result(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         return self._call(function, *arguments)
 
-    def so_far(self, steps: Callable[..., Iterator[Result]], *arguments: Hashable) -> Result:
-        """For slow work: `steps` yields ever fuller results, and each picture takes a few more."""
+    def so_far(
+        self,
+        steps: Callable[..., Iterator[Result]],
+        *arguments: Hashable,
+        enough: Callable[[Result], bool] = lambda result: False,
+    ) -> Result:
+        """For slow work: `steps` yields ever fuller results, and each picture takes a few more.
+
+        The work rests at a result that is `enough`, until a later picture needs more.
+        """
         work, deadline = self._begin(steps, *arguments), monotonic() + SECONDS_BETWEEN_PICTURES
+        if work.latest is not None and enough(work.latest):
+            return work.latest
         try:
             for latest in work.steps or ():
                 work.latest = latest
+                if enough(latest):
+                    return latest
                 if not self.patient and monotonic() > deadline:
                     self.unfinished = True
                     return work.latest

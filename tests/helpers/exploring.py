@@ -1,10 +1,12 @@
 """Work an explorer as a page does, and check what it draws."""
 
-from itertools import combinations, product
+from functools import cache
+from itertools import combinations, islice, product
 from xml.etree import ElementTree
 
 import numpy as np
 
+from helpers.explorers.memory import Memory
 from helpers.figures.labels import text_width
 from helpers.figures.layout import lay_out
 from helpers.figures.svg import paint
@@ -22,6 +24,20 @@ def touch(explorer, panel, action, **details):
 
 def tick(explorer, calm=False):
     return explorer.handle({"type": "tick", "calm": calm})
+
+
+def cut_short(monkeypatch, results=12):
+    """End all slow work after its first few results, so that pictures are partial and quick."""
+    so_far = Memory.so_far
+
+    @cache
+    def shortened(steps):
+        return lambda *arguments: islice(steps(*arguments), results)
+
+    def first_few(memory, steps, *arguments, **options):
+        return so_far(memory, shortened(steps), *arguments, **options)
+
+    monkeypatch.setattr(Memory, "so_far", first_few)
 
 
 def picture(explorer):

@@ -10,7 +10,7 @@ import pytest
 
 from helpers import explorers
 from helpers.explorers.frame import Explorer
-from tests.helpers.exploring import check_scene, picture, press, settings, tick, touch
+from tests.helpers.exploring import check_scene, cut_short, picture, press, settings, tick, touch
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:(ipy|traitlets|comm)")
 NAMES = [
@@ -19,10 +19,14 @@ NAMES = [
     if name in explorers.__all__ and name != "YourData" and isinstance(kind, type)
     if issubclass(kind, Explorer)
 ]
+# These take seconds to finish a picture. Their lessons' tests check the finished ones.
+SLOW = {"Training", "Widths"}
 
 
 @pytest.fixture(params=NAMES)
-def explorer(request):
+def explorer(request, monkeypatch):
+    if request.param in SLOW:
+        cut_short(monkeypatch)
     explorer = getattr(explorers, request.param)()
     yield explorer
     explorer.close()

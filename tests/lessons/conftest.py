@@ -10,7 +10,6 @@ class Lesson:
 
     def __init__(self, path):
         cells = nbformat.read(path, 4).cells
-        self.prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         self.cells = {cell.id: cell.source for cell in cells if cell.cell_type == "markdown"}
         self.opened = {}  # each explorer's cell, to be run by `explorer`
         namespace = {}
@@ -29,11 +28,6 @@ class Lesson:
         """Every number in the prose is one of its cell's values, rounded, and none is left over."""
         faults = disagreements(self.cells, values)
         assert not faults, "\n".join(faults)
-
-    def says(self, words, *evidence):
-        """The lesson has these words, and they are true."""
-        assert words in self.prose, f"the lesson no longer says: {words}"
-        assert evidence and all(evidence), f"no longer true: {words} {evidence}"
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@
 import numpy as np
 
 from helpers import cubic
-from helpers.explorers.frame import State
 from helpers.numerics.repeats import repeated_errors
 
 
@@ -23,8 +22,3 @@ def many(size=20, noise=0.1, max_degree=10, count=1000, target=cubic):
     """Training error, test error and R of many fresh samples, by sample and degree."""
     train, misses, true = repeated_errors(target, noise, size, max_degree, count, seed=11)
     return train, misses.mean(axis=-1), true
-
-
-def shown(explorer, preset=None, **values):
-    """The numbers behind an explorer's picture, at its opening state plus these changes."""
-    return explorer._compute(State(**explorer.values | explorer._preset(preset) | values))

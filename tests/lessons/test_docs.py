@@ -15,12 +15,12 @@ GUIDE, REFERENCE = ((DOCS / name).read_text("utf-8") for name in ("teaching.md",
 
 def test_the_plans_fill_their_lectures():
     tables = re.findall(r"\| Minutes \|.*?\n\n", GUIDE, re.DOTALL)
-    assert [sum(map(int, re.findall(r"(?m)^\| (\d+) \|", t))) for t in tables] == [50, 75, 75]
+    assert [sum(map(int, re.findall(r"(?m)^\| (\d+) \|", t))) for t in tables] == [50, 75, 75, 75]
 
 
 def test_the_guides_presets_exist():
     mentions = re.findall(r"`(\w+)`: ([^|`]*)", GUIDE)
-    assert {name for name, _ in mentions} == set(explorers.__all__) - {"YourData"}
+    assert {name for name, _ in mentions} == set(explorers.__all__) - {"YourData", "explore"}
     for name, words in mentions:
         assert set(re.findall(r"\*(.+?)\*", words)) <= {*getattr(explorers, name)._presets, "Reset"}
 
