@@ -8,13 +8,13 @@ import numpy as np
 from helpers.explorers.dial import Dial
 from helpers.explorers.events import Gesture
 from helpers.explorers.frame import Changes, State
-from helpers.explorers.unknown_target import FEWEST, Outcome, UnknownTarget, examine
+from helpers.explorers.unknown_target import Outcome, UnknownTarget, examine
 from helpers.figures import style
 from helpers.figures.numbers import exact, number
 from helpers.figures.scene import Panel, Scene, Touch
 from helpers.numerics.checks import InputError
 from helpers.numerics.oddities import missing_codes, spans_decades
-from helpers.numerics.study import Data, last_value_error
+from helpers.numerics.study import FEWEST, Data, last_value_error
 from helpers.numerics.verdict import logarithms
 from helpers.reading.table import Points
 
@@ -66,6 +66,7 @@ class OwnData(UnknownTarget):
             if getattr(now, dial.setting) == getattr(now.framed, dial.setting):  # not moved since
                 dial = replace(dial, at=outcome.verdict.choice)
             self._now |= {dial.setting: list(dial.labels)[dial.at], "pick": False}
+            self._framed[dial.setting] = self._now[dial.setting]
         return dial
 
     def _touched(self, now: State, gesture: Gesture) -> Changes:
@@ -76,6 +77,8 @@ class OwnData(UnknownTarget):
         data = self._memory.result(logarithms, plain) if now.log else plain
         scene, outcome = self._scene_of(now, data, now.forward)
         panel, odd = scene.panels[0], outcome.sample[outcome.verdict.odd]
+        if self._is_time and not now.forward and outcome.verdict.finding == "pattern":
+            panel.title = "This fit is no forecast"
         if len(odd.x) and not self._memory.unfinished:
             self._ring(panel, odd)
         show_in_decades(panel, data.x is not plain.x, data.y is not plain.y)
@@ -84,6 +87,7 @@ class OwnData(UnknownTarget):
 
     def _ring(self, panel: Panel, odd: Data) -> None:
         names = [f"row {row}" for row in self._points.rows[odd.rows]]
+        panel.title = "Odd points pull the fit" if names[1:] else "An odd point pulls the fit"
         panel.dots(odd.x, odd.y, ODD, 18)
         panel.dots(odd.x, odd.y, style.TRAIN, 5)
         for x, y, name in zip(odd.x, odd.y, names, strict=True):

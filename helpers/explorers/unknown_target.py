@@ -18,45 +18,52 @@ from helpers.numerics import checks
 from helpers.numerics.checks import Array
 from helpers.numerics.family import Family
 from helpers.numerics.oddities import copies
-from helpers.numerics.study import MAX_DEGREE, Data, Errors, Study, learning_curves, study
+from helpers.numerics.study import FEWEST, MAX_DEGREE, Data, Study, learning_curves, study
 from helpers.numerics.verdict import Verdict, judge
 
-FEWEST, MOST_DRAWN = 5, 1000
-# For each finding: the title of the errors' panel, and the verdict in the readout.
+MOST_DRAWN = 1000
+# For each finding: the titles of the first two panels, and the verdict in the readout.
 WORDS = {
     "pattern": (
+        "{fit}",
         "The rule picks {choice}",
         "**The one-standard-error rule picks {choice}**, with {share} of the error of always "
         "guessing the mean.",
     ),
     "too few": (
-        "Too few points to choose",
+        "There are few points",
+        "Too few to choose",
         "**Too few points to choose with confidence:** the rule picks {choice}.",
     ),
     "on log axes": (
+        "Large values crowd the rest",
         "Try logarithmic axes",
         "**There is a pattern, but it shows only on logarithmic axes.**",
     ),
     "without odd points": (
         "An odd point hides the pattern",
+        "Leave it out and see",
         "**There is a pattern, but an odd point hides it.**",
     ),
     "beyond": (
-        "None follows the pattern",
+        "The fit misses the pattern",
+        "None follows it",
         "**There is a pattern that these {models} cannot follow:** points with similar x have "
         "similar y.",
     ),
+    "no forecast": (
+        "The past does not predict",
+        "None beats the mean",
+        "**None of these {models} forecasts clearly better than the mean of the past.**",
+    ),
     "none": (
-        "None clearly beats the mean",
+        "No shape stands out",
+        "None beats the mean",
         "**No clear signal:** none of these {models} beats guessing the mean by a standard "
         "error. If there is a pattern, these points are too few or too noisy to show it.",
     ),
 }
-FIT_TITLES = {
-    -1: "Too stiff for these data",
-    0: "The simplest good fit",
-    1: "More flexible than needed",
-}
+FIT_TITLES = "Too stiff for these data", "The simplest good fit", "More flexible than needed"
 
 
 class SampleSize(Slider):
@@ -102,101 +109,134 @@ class UnknownTarget(Explorer):
             Slider("noise", 0.0, 0, 1, 0.05, most=1000),
         )
         super().__init__(preset, **opening)
+        self._refitted = [control.name for control in self._controls]
 
     def _draw(self, now: State) -> Scene:
         return self._scene_of(now, self._data, forward=False)[0]
 
     def _scene_of(self, now: State, data: Data, forward: bool) -> tuple[Scene, Outcome]:
-        shuffled = self._memory.result(Data.shuffled, data, now.noise, now.seed)
-        outcome = self._memory.so_far(examine, shuffled, now.sample_size, forward, now.model)
-        found, verdict, size = outcome.study, outcome.verdict, len(outcome.sample.x)
-        asked, scores, fitting = self._dial(now, outcome), found.held_out, self._memory.unfinished
+        def outcome_at(settings: State) -> tuple[Data, Outcome]:
+            points = self._memory.result(Data.shuffled, data, settings.noise, now.seed)
+            size = settings.sample_size
+            return points, self._memory.so_far(examine, points, size, forward, now.model)
+
+        before = now.framed
+        framed_points, framed = points, outcome = outcome_at(before)
+        if (now.noise, now.sample_size) != (before.noise, before.sample_size):
+            points, outcome = outcome_at(now)
+        asked, fitting, found = self._dial(now, outcome), self._memory.unfinished, outcome.study
         dial = replace(asked, at=min(asked.at, len(found.train) - 1))
-        spread = float(np.std(data.y)) or 1
-        lowest = np.clip(self._memory.result(lowest_error, data), 1e-6 * spread**2, spread**2)
-        lowest = min(lowest, scores.mean.min() or lowest) if now.model else lowest
-        room = 1.7 if 2 * now.framed.sample_size > len(data.x) else 5  # small samples stray further
-        highest = room * spread**2 * (1 + now.framed.noise**2)
-        errors = Axis("mean squared error", lowest / room, highest, log=True)
-        left = self._fit_panel(data, outcome, dial)
-        middle = Panel("", dial.axis(dial.noun), errors)
-        low, high = scores.mean - scores.standard_error, scores.mean + scores.standard_error
-        middle.band(np.arange(len(low)), low.clip(min=errors.low), high, style.VALIDATION)
-        held_out = Curve("held out", scores.mean, style.VALIDATION)
-        dial.plot(middle, Curve("training", found.train, style.TRAIN), held_out)
-        middle.labels.clear()  # the two curves often run too close together to be named in place
-        curves = (
-            {} if fitting else self._memory.so_far(learning_curves, shuffled, forward, now.model)
-        )
-        curves = curves | {size: Errors(found.train, scores.mean)}
-        right = learning_panel(curves, size, dial, len(data.x), errors)
-        for panel in (middle, right):
-            panel.key("held out", style.VALIDATION)
-            panel.key("training", style.TRAIN)
-        name = dial.name(dial.at)
-        words = f"{name[0].upper()}{name[1:]} on {size:,} points"
-        if size > MOST_DRAWN:
-            words += f" ({MOST_DRAWN:,} drawn)"
-        if now.noise:
-            words += f", with added noise σ = {number(now.noise * spread)}"
-        words += (
-            f": training error {number(found.train[dial.at])}, {found.method} error "
-            f"{number(scores.mean[dial.at])} ± {number(scores.standard_error[dial.at])}. "
-        )
+        framed_at = list(dial.labels).index(self._framed[dial.setting])
+        by_capacity, by_size = error_axes(framed.study, framed_at)
+        curves = {} if fitting else self._memory.so_far(learning_curves, points, forward, now.model)
+        left, middle, _ = panels = [
+            fit_panel(self._labels, framed_points, outcome, dial),
+            capacity_panel(outcome, dial, by_capacity),
+            learning_panel(curves, outcome, dial, len(data.x), by_size),
+        ]
+        words = scores_in_words(outcome, dial, now.noise * (float(np.std(data.y)) or 1))
         if fitting:
             middle.title = f"Fitted {len(found.train)} of {len(dial.labels)}…"
             words += f"**Working:** {len(found.train)} of {len(dial.labels)} models are fitted."
-            return Scene([left, middle, right], words), outcome
+            return Scene(panels, words), outcome
         if dial.at < asked.at:
             words = f"Too few distinct inputs to fit and validate {dial.name(asked.at)}. {words}"
-        middle.shade(len(found.train) - 0.5, middle.x.high if len(low) < len(dial.labels) else 0)
+        if len(found.train) < len(dial.labels):
+            middle.shade(len(found.train) - 0.5, middle.x.high)
+        verdict = outcome.verdict
         blanks = {
+            "fit": FIT_TITLES[1 + np.sign(dial.at - verdict.choice)],
             "choice": dial.name(verdict.choice),
             "share": f"{verdict.share:.0%}" if verdict.share >= 0.01 else "under 1%",
             "models": "models" if now.model else "degrees",
         }
-        middle.title, sentence = (text.format(**blanks) for text in WORDS[verdict.finding])
-        if verdict.finding == "pattern":
-            left.title = FIT_TITLES[np.sign(dial.at - verdict.choice)]
-            if verdict.choice == scores.simplest_degree:
-                middle.level(high[scores.best_degree], style.NOISE, "best + 1 s.e.")
+        left.title, middle.title, sentence = (t.format(**blanks) for t in WORDS[verdict.finding])
         if verdict.finding == "pattern" and verdict.choice == len(dial.labels) - 1:
             sentence += " That is the last one tried, so the shape may need more."
-        return Scene([left, middle, right], words + sentence), outcome
+        return Scene(panels, words + sentence), outcome
 
     def _dial(self, now: State, outcome: Outcome) -> Dial:
         return Dial.capacity(now, MAX_DEGREE)
 
-    def _fit_panel(self, data: Data, outcome: Outcome, dial: Dial) -> Panel:
-        x, y = Axis.around(self._labels[0], data.x), Axis.around(self._labels[1], data.y, 0.15)
-        panel, drawn = Panel("The data and the fit", x, y, share=1.3), outcome.sample[:MOST_DRAWN]
-        if outcome.verdict.finding == "beyond":  # joined up, the points show what the fits miss
-            joined = drawn[np.argsort(drawn.x)]
-            panel.line(joined.x, joined.y, style.TRAIN, width=1, opacity=0.5)
-        panel.dots(drawn.x, drawn.y, style.TRAIN, min(7, shared.dot_size(len(drawn.x))), 0.6)
-        panel.line(outcome.grid, outcome.study.curves[dial.at], style.FIT, dial.name(dial.at))
-        return panel
+
+def error_axes(found: Study, at: int) -> tuple[Axis, Axis]:
+    """The first frames the bottom of the U, and the second the level where the gap closes."""
+    means, guessing = found.held_out.mean, float(found.baseline.mean()) or 1
+    if (best := means.min()) < 1e-12 * guessing:  # a logarithmic axis cannot show an exact fit
+        exact = Axis("mean squared error", -0.05 * guessing, 1.2 * guessing)
+        return exact, replace(exact, label="")
+    low = np.clip(found.train.min(), best / 10, best)
+    high = max(min(guessing, 1.7 * best), min(means[means.argmin() :].max(), 10 * best))
+    level = max(best, found.train[min(at, len(means) - 1)])
+    return Axis("mean squared error", low / 1.15, 1.2 * high, log=True), Axis("", 0, 2.3 * level)
 
 
-def lowest_error(data: Data) -> float:
-    """The best polynomial's score on all the data, so that the error axis can hold still."""
-    return float(next(study(data, data.x[:1], False, None)).held_out.mean.min())
-
-
-def learning_panel(curves: dict[int, Errors], size: int, dial: Dial, most: int, y: Axis) -> Panel:
-    sizes = sorted(n for n in curves if dial.at < len(curves[n].train))
-    x = Axis("sample size", FEWEST / 1.3, most * 1.3, log=True)
-    train = [curves[n].train[dial.at] for n in sizes]
-    held_out = [curves[n].held_out[dial.at] for n in sizes]
-    at = sizes.index(size)
-    title = "The gap is small" if held_out[at] <= 1.1 * train[at] else "A gap remains"
-    panel = Panel(title, x, replace(y, label=""))
-    tips = [
-        f"{n:,} points\ntraining {number(a)}\nheld out {number(b)}"
-        for n, a, b in zip(sizes, train, held_out, strict=True)
-    ]
-    panel.touch = Touch("pick", sizes, None, tips, sizes, "sample_size", at)
-    for errors, role in (train, style.TRAIN), (held_out, style.VALIDATION):
-        panel.line(sizes, errors, role)
-        panel.dots(size, errors[at], role, 14 if role is style.TRAIN else 10)
+def fit_panel(labels: list[str], framed: Data, outcome: Outcome, dial: Dial) -> Panel:
+    x, y = Axis.around(labels[0], framed.x), Axis.around(labels[1], framed.y, 0.1)
+    panel, drawn = Panel("The data and the fit", x, y, share=1.3), outcome.sample[:MOST_DRAWN]
+    if outcome.verdict.finding == "beyond":  # joined up, the points show what the fits miss
+        joined = drawn[np.argsort(drawn.x)]
+        panel.line(joined.x, joined.y, style.TRAIN, width=1, opacity=0.5)
+    panel.dots(drawn.x, drawn.y, style.TRAIN, min(7, shared.dot_size(len(drawn.x))), 0.6)
+    panel.line(outcome.grid, outcome.study.curves[dial.at], style.FIT, dial.name(dial.at))
     return panel
+
+
+def capacity_panel(outcome: Outcome, dial: Dial, y: Axis) -> Panel:
+    panel, scores = Panel("", dial.axis(), y), outcome.study.held_out
+    low, high = scores.mean - scores.standard_error, scores.mean + scores.standard_error
+    panel.band(np.arange(len(low)), low.clip(min=y.low), high, style.VALIDATION)
+    held_out = Curve("held out", scores.mean, style.VALIDATION)
+    dial.plot(panel, Curve("training", outcome.study.train, style.TRAIN), held_out)
+    panel.labels.clear()  # the two curves often run too close together to be named in place
+    panel.key("held out", style.VALIDATION)
+    panel.key("training", style.TRAIN)
+    if outcome.verdict.finding == "pattern" and outcome.verdict.choice == scores.simplest_degree:
+        panel.level(high[scores.best_degree], style.NOISE, "best + 1 s.e.")
+    return panel
+
+
+def learning_panel(
+    curves: dict[int, Array], outcome: Outcome, dial: Dial, most: int, y: Axis
+) -> Panel:
+    """The lines are for a typical subset, and the two markers for the one that is shown."""
+    size, found = len(outcome.sample.x), outcome.study
+    shown = found.train[dial.at], found.held_out.mean[dial.at]
+    typical = {n: errors[dial.at] for n, errors in curves.items() if dial.at < len(errors)}
+    enough = outcome.verdict.finding == "pattern" and found.method != "forward"
+    title = "Small gap: enough data" if enough else "Little or no gap"
+    title = "A gap remains" if shown[1] > 1.1 * shown[0] else title
+    panel = Panel(title, Axis("sample size (click one)", FEWEST / 1.2, most * 1.3, log=True), y)
+    panel.segments((size, y.low), (size, y.high), style.FAINT, opacity=0.35)
+    if typical:
+        train, held_out = np.transpose(list(typical.values()))
+        panel.band(list(typical), train, held_out, style.FAINT, opacity=0.12)
+        panel.line(list(typical), train, style.TRAIN)
+        panel.line(list(typical), held_out, style.VALIDATION)
+    panel.key("held out", style.VALIDATION)
+    panel.key("training", style.TRAIN)
+    panel.dots(size, shown[0], style.TRAIN, 14)
+    panel.dots(size, shown[1], style.VALIDATION, 10)
+    tips = {
+        n: f"{n:,} points{', typically' * (n != size)}\ntraining {number(a)}\nheld out {number(b)}"
+        for n, (a, b) in sorted((typical | {size: shown}).items())
+    }
+    sizes = list(tips)
+    panel.touch = Touch(
+        "pick", sizes, None, list(tips.values()), sizes, "sample_size", sizes.index(size)
+    )
+    return panel
+
+
+def scores_in_words(outcome: Outcome, dial: Dial, noise: float) -> str:
+    name, size, found = dial.name(dial.at), len(outcome.sample.x), outcome.study
+    words = f"{name[0].upper()}{name[1:]} on {size:,} points"
+    if size > MOST_DRAWN:
+        words += f" ({MOST_DRAWN:,} drawn)"
+    if noise:
+        words += f", with added noise σ = {number(noise)}"
+    mean, error = found.held_out.mean[dial.at], found.held_out.standard_error[dial.at]
+    return (
+        f"{words}: training error {number(found.train[dial.at])}, {found.method} error "
+        f"{number(mean)} ± {number(error)}. "
+    )

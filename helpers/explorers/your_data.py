@@ -27,10 +27,12 @@ if TYPE_CHECKING:
 
 INVITATION = "Choose a table of your own, as a CSV, text or .xlsx file."
 ID = re.compile(
-    r"(.*[\W_])?id|(?-i:.*[a-z]I[dD])|index|row\w*|nr|no\.?|#|obs|unnamed.*|.*code", re.I
+    r"(.*[\W_])?id(x|entifier)?|(?-i:.*[a-z]I[dD])|index|row\w*|nr|no\.?|#|obs|unnamed.*|.*code",
+    re.I,
 )
 TIME = re.compile(r"(?<![a-z])(date|datetime|timestamp|year|yr|yyyy)(?![a-z])", re.I)
 CALENDAR = re.compile(r"mo|mn|mon|month|mm|day|dy|dd|hour|hr|quarter", re.I)
+COUNTED = re.compile(r"[xnt]|time|day|week|year", re.I)  # measurements, though they run 1, 2, 3
 ENDS, MOST_COLUMNS = 3, 8  # of the preview
 
 
@@ -167,10 +169,10 @@ def sensible_columns(table: Table) -> list[str]:
 
     def dullness(name: str) -> tuple:
         place = table.columns[name]
-        cells = [row.cells[place] for row in table.sample if row.cells[place:]]
+        cells = [row.cell(place) for row in table.sample]
         values = set(filter(is_value, cells))
-        counts_rows = cells[:3] in (["0", "1", "2"], ["1", "2", "3"]) and name.startswith("(column")
-        label = counts_rows or bool(ID.fullmatch(name))
+        counts_rows = any(cells[:5] == [str(first + i) for i in range(5)] for first in (0, 1))
+        label = bool(ID.fullmatch(name)) or (counts_rows and not COUNTED.fullmatch(name))
         sparse = 2 * sum(map(is_value, cells)) < len(table.sample)
         calendar = bool(CALENDAR.fullmatch(name))
         few = len(values) < min(8, len(cells) / 2)
@@ -188,7 +190,7 @@ def sensible_columns(table: Table) -> list[str]:
 
 def preview(table: Table, points: Points, x: str, y: str) -> Message:
     """The first and last rows in use: x and y as numbers, and then the other cells as text."""
-    numbers, columns, _ = table.body
+    numbers, columns, *_ = table.body
     others = [name for name in table.columns if name not in (x, y)][: MOST_COLUMNS - 2]
 
     def row(i: int) -> list:

@@ -12,7 +12,7 @@ from helpers.numerics.checks import Array, InputError, mean_square
 from helpers.numerics.family import Family
 from helpers.numerics.selection import CrossValidation, fewest_distinct, fold_errors
 
-MAX_DEGREE, FOLDS = 10, 10
+MAX_DEGREE, FOLDS, FEWEST = 10, 10, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,20 +113,19 @@ def study(data: Data, grid: Array, forward: bool, family: Family | None) -> Iter
         yield summary(np.array(fitted), np.array(curves), np.array(rows), baseline)
 
 
-@dataclass(frozen=True)
-class Errors:
-    train: Array
-    held_out: Array
+def learning_curves(data: Data, forward: bool, family: Family | None) -> Iterator[dict[int, Array]]:
+    """For ever more points, a row for each capacity, of its training and its held-out error.
 
-
-def learning_curves(
-    data: Data, forward: bool, family: Family | None
-) -> Iterator[dict[int, Errors]]:
-    """The errors on ever more of the points, by their number. A size that fails is left out."""
+    One small subset is at the mercy of luck, so each is a median. A size that fails is left out.
+    """
     n, curves = len(data.x), {}
-    for size in np.unique(np.geomspace(np.clip(n // 5, 5, 20), n, 8).round().astype(int)).tolist():
+    for size in np.unique(np.geomspace(FEWEST, n, 8).round().astype(int)).tolist():
+        count = min(2 * n // size - 1, 1 + 2000 // size, 3 if family else 9)
+        subsets = [data[(np.arange(size) + n * i // count) % n] for i in range(count)]
         with suppress(InputError):
-            for found in study(data[:size], data.x[:1], forward, family):
-                curves[size] = Errors(found.train, found.scores.mean(axis=1))
+            for studies in zip(*(study(s, s.x[:1], forward, family) for s in subsets), strict=True):
+                fitted = min(len(found.train) for found in studies)
+                errors = [np.c_[found.train, found.scores.mean(axis=1)] for found in studies]
+                curves[size] = np.median([table[:fitted] for table in errors], axis=0)
                 yield curves
     yield curves

@@ -10,7 +10,9 @@ from helpers.numerics.oddities import odd_points, rank_correlation, spans_decade
 from helpers.numerics.study import Data, Study, study
 
 TRUSTWORTHY = 20  # independent points
-Finding = Literal["too few", "pattern", "on log axes", "without odd points", "beyond", "none"]
+Finding = Literal[
+    "too few", "pattern", "no forecast", "on log axes", "without odd points", "beyond", "none"
+]
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ def judge(data: Data, found: Study) -> Verdict:
         return verdict("too few")
     if better.any():
         return verdict("beyond" if likeness > 0.7 and share > 0.5 and not len(odd) else "pattern")
+    if found.method == "forward":
+        return verdict("no forecast")
     if (spans_decades(data.x) or spans_decades(data.y)) and has_pattern(logarithms(data)):
         return replace(verdict("on log axes"), odd=odd[:0])  # large values are no mistakes here
     if len(odd) and has_pattern(data[np.delete(np.arange(len(data.x)), odd)]):

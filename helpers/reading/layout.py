@@ -11,7 +11,11 @@ from helpers.reading.values import is_value, kind
 # Blanks part cells in two ways: any run of them, or only a gap wider than those inside a name.
 BLANKS = {" ": re.compile(r'"[^"]*"|\S+'), "  ": re.compile(r"\S+(?: \S+)*")}
 SEPARATORS = ["\t", ";", "|", ",", *BLANKS]  # those that also occur inside cells come last
-UNIT = re.compile(r"[(\[].*|\W+|.*[°^].*|\w{1,3}/\w+|[kcm]?[mgsl]|yy+|dd|ppm|deg\w?|days", re.I)
+UNIT = re.compile(
+    r"[(\[].*|.*[°^].*|\w{1,3}/\w+|[kcm]?[mgsl]|yy+|dd|ppm|deg\w?"
+    r"|(kilo|centi|milli)?(second|minute|hour|day|metre|meter|gram|volt|degree)s",
+    re.I,
+)
 YEAR = re.compile(r"(18|19|20)\d\d")
 
 
@@ -20,19 +24,24 @@ class Row(NamedTuple):
     cells: tuple[str, ...]  # up to the last that is filled
     length: int
 
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
     def has(self, names: tuple[str, ...]) -> bool:
         return bool(names) and all(any(same_name(c, name) for c in self.cells) for name in names)
 
     def is_units(self) -> bool:
-        units = [bool(UNIT.fullmatch(cell)) for cell in self.cells if kind(cell) == "word"]
+        units = [bool(UNIT.fullmatch(cell)) for cell in self.cells if re.search(r"\w", cell)]
         rule = re.fullmatch(r"[-=_+|]{4,}", "".join(self.cells))
         return bool(rule or 2 * sum(units) >= len(units) > 0 == sum(map(is_value, self.cells)))
 
 
 def same_name(cell: str, typed: object) -> bool:
-    """Ignore case, stray spaces, a comment mark, and accents lost from a Windows file."""
+    """Ignore case, stray spaces and quotes, a comment mark, and accents lost by Windows."""
     texts = (re.sub(r"[^ -~]+", "?", t) if "\ufffd" in cell else t for t in (cell, str(typed)))
-    found, wanted = (unicodedata.normalize("NFKC", t).casefold().lstrip("# ") for t in texts)
+    found, wanted = (
+        unicodedata.normalize("NFKC", t).casefold().lstrip("# ").strip("'") for t in texts
+    )
     return found.split() == wanted.split() != []
 
 
@@ -67,9 +76,9 @@ def naming(row: Row, columns: dict[int, str]) -> float:
 
 
 def lacks_first_name(header: Row, rows: list[Row]) -> bool:
-    """R writes no name above its column of row names, which opens with a word or with 1."""
+    """R and pandas write no name above the rows' names, which open with a word, 0 or 1."""
     short = bool(rows) and header.length + 1 == len(rows[0].cells) == usual_length(rows[:20])
-    return short and bool(re.fullmatch(r"1|[^\W\d].*", rows[0].cells[0]))
+    return short and bool(re.fullmatch(r"[01]|[^\W\d].*", rows[0].cells[0]))
 
 
 def find_header(rows: list[Row], names: tuple[str, ...], separator: str) -> Row | None:

@@ -21,6 +21,7 @@ from helpers.reading.values import Stored
 MAX_BYTES, MAX_UNPACKED_BYTES = 40_000_000, 150_000_000  # an .xlsx file is a zip archive
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 1_000, 2_500_000
 SAMPLE_BYTES = 1_000_000
+STRIP = np.frompyfunc(str.strip, 1, 1)
 SAVE_AGAIN = "Save it as CSV UTF-8 or as .xlsx, without a password."
 
 
@@ -95,7 +96,8 @@ class File:
                     rest, fields, comments=None, delimiter=separator, quotechar='"', ndmin=1
                 )
                 if len(grid) == size - above.line_num:
-                    return [grid[name] for name in grid.dtype.names or ()]
+                    columns = [grid[name] for name in grid.dtype.names or ()]
+                    return [cells if cells.dtype == float else STRIP(cells) for cells in columns]
         return None
 
     def _lines(self, size: int | None = None) -> Iterator[str]:

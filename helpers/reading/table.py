@@ -1,9 +1,9 @@
 """A table's columns, and the rows that hold an observation in two of them."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile, zip_longest
+from itertools import dropwhile, filterfalse, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,18 +12,23 @@ from helpers.numerics.oddities import missing_codes
 from helpers.reading import layout, summaries
 from helpers.reading.layout import Row, same_name
 from helpers.reading.sheets import File
-from helpers.reading.values import MISSING, Doubt, decimal_marks, is_value, kind, to_floats
+from helpers.reading.values import Doubt, decimal_marks, is_value, kind, to_floats
 
 SAMPLE = 300  # the rows that settle the layout
 PLAIN = re.compile(r"-?(\d+\.?|\.\d)\d*([eE][-+]?\d+)?")
-NO_VALUE = "is not a number or a date, nor is most of its column. Remove any units and symbols"
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(NamedTuple):
     x: Array
     y: Array
     rows: Array  # their numbers, as a spreadsheet shows them
+    warnings: list[str]
+
+
+class Body(NamedTuple):
+    numbers: Array
+    columns: list[Array]
+    ragged: list[Row]  # left out for their length
     warnings: list[str]
 
 
@@ -72,24 +77,27 @@ class Table:
 
     def points(self, x: str, y: str) -> Points:
         """The rows with a value in both columns, and a warning about all the others."""
-        x, y, (numbers, columns, notes) = self.label(x), self.label(y), self.body
-        labels = (c for p, c in enumerate(columns) if p == 0 or p not in self.kinds)
+        x, y, (numbers, columns, ragged, notes) = self.label(x), self.label(y), self.body
+        places = self.columns[x], self.columns[y]
+        at_risk = [r for r in ragged if all(kind(r.cell(place)) != "missing" for place in places)]
+        if len(at_risk) > len(numbers):
+            raise InputError(
+                f"Row {at_risk[0].number}, like most, does not have the header's {len(columns)} "
+                f"cells, so values may be misplaced. Look for a missing or stray {self._mark!r}."
+            )
         after_gap = np.diff(numbers, prepend=numbers[:1]) > 1
-        totals = summaries.labelled([c for c in labels if c.dtype != float], after_gap)
+        totals = summaries.labelled([columns[p] for p in self._label_places], after_gap)
         values = np.full((2, len(numbers)), np.nan)
         values[0][~totals], values[1][~totals] = self._floats(x, ~totals), self._floats(y, ~totals)
         if not (kept := ~np.isnan(values).any(axis=0)).any():
             raise InputError(f"No row has a value in both {x!r} and {y!r}.")
-        (lacking,), totals[kept] = (
-            np.nonzero(~kept & ~totals),
-            summaries.totals(values.compress(kept, 1), after_gap[kept]),
-        )
         culprits = {
-            numbers[i]: columns[self.columns[x if np.isnan(values[0, i]) else y]][i]
-            for i in lacking
+            numbers[i]: columns[places[0] if np.isnan(values[0, i]) else places[1]][i]
+            for i in np.flatnonzero(~kept & ~totals)
         }
-        lines = {numbers[i]: ", ".join(shown(c[i]) for c in columns) for i in totals.nonzero()[0]}
         notes = notes + dropped(culprits, f"for a missing value in {x!r} or {y!r}", len(kept))
+        totals[kept] = summaries.totals(values.compress(kept, 1), after_gap[kept])
+        lines = {numbers[i]: ", ".join(shown(c[i]) for c in columns) for i in totals.nonzero()[0]}
         notes += dropped(lines, "of totals or statistics")
         xs, ys = values.compress(kept & ~totals, 1)
         notes += [
@@ -101,42 +109,33 @@ class Table:
         return Points(xs, ys, numbers[kept & ~totals], notes)
 
     @cached_property
-    def body(self) -> tuple[Array, list[Array], list[str]]:
-        """The rows' numbers, the columns, and warnings about the rows that are not among them."""
-
-        def lines(rows: list[Row]) -> dict[int, str]:
-            return {row.number: (self._mark or ", ").join(row.cells) for row in rows}
-
-        above = [
-            r
-            for r in self._start
-            if r.number < self.header and r.cells[1:] and layout.naming(r, self.kinds) < 0
-        ]
-        notes, places = dropped(lines(above), "above the header"), range(len(self._names))
+    def body(self) -> Body:
+        places = range(len(self._names))
+        above = [r for r in self._start if r.number < self.header and r.cells[1:]]
+        above = [row for row in above if layout.naming(row, self.kinds) < 0]
+        notes = self._dropped(above, "above the header")
         if self._marks == {"."} or (self._mark == "," and not self._marks):
-            types = [
-                float if all(map(PLAIN.fullmatch, self._cells[p][1:])) else object for p in places
-            ]
-            if grid := self.file.grid(self._mark, self.header, types):
-                return self.header + 1 + np.arange(len(grid[0])), grid, notes
+            types = [float if all(map(PLAIN.fullmatch, c[1:])) else object for c in self._cells]
+            if grid := self.file.grid(self._mark, self.header, types[: len(places)]):
+                return Body(self.header + 1 + np.arange(len(grid[0])), grid, [], notes)
         below = self._below(self.file.rows(self.sheet, self._mark))
         rows = layout.first_table(below, self._top, self.kinds)
-        notes += dropped(lines(below[len(rows) :]), "below the first table")
-        odd = lines([row for row in rows if not self._is_aligned(row)])
-        if 2 * len(odd) > len(rows):
-            raise InputError(
-                f"Row {min(odd)}, like most, does not have the header's {len(places)} cells, so "
-                f"its values may be misplaced. Look for a missing or stray {self._mark!r}."
-            )
-        rows = [row for row in rows if row.number not in odd]
-        columns = [
-            np.array([r.cells[p] if p < len(r.cells) else "" for r in rows], object) for p in places
-        ]
-        return (
-            np.array([row.number for row in rows]),
-            columns,
-            notes + dropped(odd, "with too few or too many cells"),
-        )
+        notes += self._dropped(below[len(rows) :], "below the first table")
+        ragged = list(filterfalse(self._is_aligned, rows))
+        notes += self._dropped(ragged, "with too few or too many cells")
+        rows = list(filter(self._is_aligned, rows))
+        columns = [np.array([row.cell(p) for row in rows], object) for p in places]
+        return Body(np.array([row.number for row in rows], int), columns, ragged, notes)
+
+    @property
+    def _label_places(self) -> list[int]:
+        """The columns that may say what a row is. Notes beside the table have no names."""
+        inside = range(len(self._top.cells) if self._top else len(self._names))
+        words = [p for p, cells in enumerate(self.body.columns) if cells.dtype != float]
+        return [p for p in words if p in inside and (p == 0 or p not in self.kinds)]
+
+    def _dropped(self, rows: list[Row], why: str) -> list[str]:
+        return dropped({row.number: (self._mark or ", ").join(row.cells) for row in rows}, why)
 
     def _below(self, rows: list[Row]) -> list[Row]:
         return list(dropwhile(lambda row: row.number <= self.header or row.is_units(), rows))
@@ -155,29 +154,9 @@ class Table:
         )
 
     def _floats(self, label: str, rows: Array) -> Array:
-        numbers, cells = self.body[0][rows], self.body[1][self.columns[label]][rows]
-        if cells.dtype != float and not self.sheet:
-            cells = np.array(
-                [cell.strip() for cell in cells], object
-            )  # NumPy's parser keeps blanks
-        marks = self._marks
-        if not marks and self._mark in (",", *layout.BLANKS):  # no commas, so a point is decimal
-            marks = (
-                set() if cells.dtype != float and "," in "".join(filter(is_value, cells)) else {"."}
-            )
+        numbers, cells = self.body.numbers[rows], self.body.columns[self.columns[label]][rows]
         try:
-            values = to_floats(cells, label, marks)
-            good, bad = np.flatnonzero(~np.isnan(values)), np.flatnonzero(np.isnan(values))
-            # Neither a missing value nor a note below the data counts against the column.
-            end, words = good[-1] if len(good) else len(cells), {i: shown(cells[i]) for i in bad}
-            faults = [
-                i
-                for i, word in words.items()
-                if word.lower() not in MISSING and (i < end or re.match(r"\W*\d", word))
-            ]
-            if len(faults) > len(good):
-                raise Doubt(faults[0], NO_VALUE)
-            return values
+            return to_floats(cells, label, self._marks, self._mark in (",", *layout.BLANKS))
         except Doubt as doubt:
             i, cause = doubt.args
             problem = f"Column {label!r}, row {numbers[i]}: {shown(cells[i])!r} {cause}."
@@ -185,16 +164,14 @@ class Table:
 
 
 def shown(cell: str | float) -> str:
-    return cell.strip()[:60] if isinstance(cell, str) else f"{cell:.15g}"
+    return cell[:60] if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def dropped(texts: dict[int, str], why: str, among: int = 0) -> list[str]:
     """A warning that counts these rows, if there are any, and quotes the first few that differ."""
-    first = {shown(text): number for number, text in reversed(texts.items())}
-    quotes = [
-        f"{repr(text) if text else 'nothing'} in row {first[text]}"
-        for text in sorted(first, key=first.__getitem__)
-    ]
+    quotes: dict[str, str] = {}
+    for number, text in zip(texts, map(shown, texts.values()), strict=True):
+        quotes.setdefault(text, f"{repr(text) if text else 'nothing'} in row {number}")
     rows = f"of {among:,} rows" if among else "rows" if len(texts) > 1 else "row"
-    more = " and others" * (len(quotes) > 5)
-    return [f"Dropped {len(texts):,} {rows} {why}: {', '.join(quotes[:5])}{more}."] * bool(texts)
+    listed = ", ".join(list(quotes.values())[:5]) + " and others" * (len(quotes) > 5)
+    return [f"Dropped {len(texts):,} {rows} {why}: {listed}."] if texts else []

@@ -32,9 +32,10 @@ DAYS = [
     r"(?P<month>\d\d?)/(?P<year>\d{4})",
 ]
 DATES = [re.compile(rf"{day}((T|,? +)(?P<time>{TIME}){ZONE})?", re.I) for day in DAYS]
-CLOCK = re.compile(TIME, re.I)
+CLOCK, DIGIT = re.compile(TIME, re.I), re.compile(r"\W*\d")
 COMPACT_DATE = re.compile(r"((?:18|19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 AS_ISO = "Write dates as year-month-day, such as 2024-01-31"
+NO_VALUE = "is not a number or a date, nor is most of its column. Remove any units and symbols"
 
 
 class Stored(str):
@@ -114,10 +115,12 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return {marks[0] for marks in fitting if len(marks) == 1}
 
 
-def to_floats(cells: Array, name: str, file_marks: set[str]) -> Array:
+def to_floats(cells: Array, name: str, file_marks: set[str], point_is_usual: bool) -> Array:
     """A column as its usual kind of value, with NaN for each cell that is not one."""
     values, usual = cells, "number"
     if cells.dtype != float:
+        if point_is_usual and not any("," in cell and is_value(cell) for cell in cells):
+            file_marks = file_marks or {"."}
         usual = mode(list(map(kind, islice(filter(is_value, cells), 100))) or [usual])
         readings = {key: np.array([*map(read, cells)]) for key, read in SPELLINGS[usual].items()}
         # Spellings that differ on a cell are told apart by the other cells, or else by the file.
@@ -130,11 +133,17 @@ def to_floats(cells: Array, name: str, file_marks: set[str]) -> Array:
         values = readings[max(proofs, key=lambda key: (proofs[key], key in proved))]
     values = np.where(np.isfinite(values), values, np.nan)
     known = ~np.isnan(values)
+    # Neither a missing value nor a note below the data counts against the column.
+    end = len(known) - known[::-1].argmax() if len(known) else 0
+    words = {i: str(cells[i]).lower() for i in np.flatnonzero(~known)}
+    faults = [i for i, w in words.items() if w not in MISSING and (i < end or DIGIT.match(w))]
+    if len(faults) > known.sum():
+        raise Doubt(faults[0], NO_VALUE)
     if usual == "date" and (values < 100).any():
         raise Doubt((values < 100).argmax(), f"has no century. {AS_ISO}")
     if all(COMPACT_DATE.fullmatch(f"{value:.15g}") for value in values[known]):
         return np.array([years(COMPACT_DATE.sub(r"\1-\2-\3", f"{v:.15g}"), True) for v in values])
-    if name.lower() == "date" and (abs(values[known] - 40_000) <= 20_000).all():
+    if name.lower() == "date" and known.any() and (abs(values[known] - 40_000) <= 20_000).all():
         cause = f"looks like a spreadsheet's count of days. {AS_ISO}, or rename the column"
         raise Doubt(known.argmax(), cause)
     return values
