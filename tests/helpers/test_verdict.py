@@ -65,6 +65,7 @@ def test_noise_is_seldom_called_a_pattern(inputs):
     assert rate(line(100, 0, inputs), lambda v: v.finding != "none", 500) <= 0.07
 
 
+@pytest.mark.slow
 def test_an_ordinary_point_is_seldom_called_odd():
     assert rate(line(50, 0.5), lambda v: len(v.odd) > 0) <= 0.02
 
@@ -119,14 +120,17 @@ def test_the_cars_get_the_lessons_scores_and_degree():
     assert verdict_on(x, y).choice == 2
 
 
+@pytest.mark.slow
 def test_forward_validation_takes_the_shine_off_a_random_walk():
     def walk(rng):
         return 2020 + np.arange(300) / 365, rng.normal(size=300).cumsum()
 
     assert rate(walk, lambda v: v.neighbours_alike and v.share < 0.6, 50) >= 0.95
     assert rate(walk, lambda v: v.choice > 2, 50, forward=True) <= 0.1
+    assert rate(walk, lambda v: v.finding == "no forecast", 50, forward=True) >= 0.5
 
 
+@pytest.mark.slow
 def test_values_that_span_decades_show_their_pattern_on_log_axes():
     def animals(rng):
         body = 10 ** rng.uniform(-2, 5, 28)

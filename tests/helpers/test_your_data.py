@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from helpers import Family
-from helpers.explorers import YourData, memory
+from helpers.explorers import Cars, YourData, memory
 from tests.helpers.exploring import check_scene, picture, press, tick, touch
 from tests.helpers.test_reading import workbook
 
@@ -94,6 +94,7 @@ def test_the_remedies_are_offered_when_they_apply(file):
     assert "x is time" in walk.readout and walk.presets == ["validate forward"]
     press(walk, "validate forward")
     assert "forward error" in walk.readout and "last value" in walk.readout
+    assert "cannot follow" not in walk.readout
     animals = YourData(file(10 ** (2 * X), 10 ** (X + NOISE / 2))).explorer
     assert "No clear signal" not in animals.readout
     press(animals, "logarithmic axes")
@@ -104,6 +105,21 @@ def test_the_remedies_are_offered_when_they_apply(file):
     assert f"Degree 1 on {np.sum(NOISE <= 1)} points" in coded.explorer.readout
     for explorer in (walk, animals, coded.explorer):
         check_scene(explorer._scene)
+
+
+@pytest.mark.parametrize("settings", [{}, {"noise": 1}, {"sample_size": 40}])
+def test_the_errors_fill_their_axes(settings):
+    for panel in Cars(degree=2, **settings)._finished().panels[1:]:
+        lines = [m.y[0] for m in panel.marks if m.kind == "curves"]
+        shares = panel.y.share(np.concatenate(lines))
+        assert 0 < shares.min() < 0.25 and shares.max() > 0.7
+
+
+def test_a_click_on_the_learning_curve_sets_the_sample_size():
+    cars = Cars(degree=2)
+    sizes = cars._finished().panels[2].touch.values
+    touch(cars, 2, "pick", index=3)
+    assert cars.values["sample_size"] == sizes[3] < 300
 
 
 def test_a_family_takes_the_place_of_the_degree(file, monkeypatch):
@@ -131,6 +147,8 @@ def test_a_family_takes_the_place_of_the_degree(file, monkeypatch):
         (",PassengerId,name,age,fare", "{i},{i},P{i},{a},{b}", ["age", "fare"]),
         ("Year,Month,Extent", "19{i:02},9,{b}", ["Year", "Extent"]),
         ("station,value,Date", "7,{a},2024-01-{i:02}", ["Date", "value"]),
+        ("Case,volume,rate", "{i},{a},{b}", ["volume", "rate"]),
+        ("t,volume,rate", "{i},{a},{b}", ["t", "volume"]),
         ("id,score", "{i},{a}", ["id", "score"]),
         ("Country,2000,2020", "L{i},{a},{b}", ["2000", "2020"]),
     ],

@@ -8,6 +8,7 @@ import helpers
 from helpers.numerics import forecast
 from helpers.numerics.leakage import screen_noise
 from helpers.numerics.selection import leave_one_out_errors
+from helpers.numerics.study import Data, learning_curves
 from tests.helpers.exploring import press, titles
 from tests.lessons.evidence import near, rising
 
@@ -62,6 +63,17 @@ def test_the_cars_explorer_shows_the_lessons_choice(lesson):
 
     press(explorer, "few cars")
     assert held_out(7) > 3 * held_out(3)
+
+
+def test_a_higher_degree_takes_more_cars_to_close_the_gap(lesson):
+    for seed in range(3):
+        cars = Data(lesson.x, lesson.y, *[np.arange(len(lesson.x))] * 2).shuffled(0, seed)
+        *_, curves = learning_curves(cars, False, None)
+        closed = [
+            min(n for n, e in curves.items() if degree < len(e) and near(*e[degree], 0.2))
+            for degree in (2, 8)
+        ]
+        assert closed[0] < closed[1]
 
 
 def test_the_textbooks_errors(lesson):
