@@ -203,10 +203,8 @@ def learning_panel(
     size, found = len(outcome.sample.x), outcome.study
     shown = found.train[dial.at], found.held_out.mean[dial.at]
     typical = {n: errors[dial.at] for n, errors in curves.items() if dial.at < len(errors)}
-    enough = outcome.verdict.finding == "pattern" and found.method != "forward"
-    title = "Small gap: enough data" if enough else "Little or no gap"
-    title = "A gap remains" if shown[1] > 1.1 * shown[0] else title
-    panel = Panel(title, Axis("sample size (click one)", FEWEST / 1.2, most * 1.3, log=True), y)
+    x = Axis("sample size (click one)", FEWEST / 1.2, most * 1.3, log=True)
+    panel = Panel(gap_title(*shown, outcome), x, y)
     panel.segments((size, y.low), (size, y.high), style.FAINT, opacity=0.35)
     if typical:
         train, held_out = np.transpose(list(typical.values()))
@@ -226,6 +224,13 @@ def learning_panel(
         "pick", sizes, None, list(tips.values()), sizes, "sample_size", sizes.index(size)
     )
     return panel
+
+
+def gap_title(train: float, held_out: float, outcome: Outcome) -> str:
+    if not 0.9 * train <= held_out <= 1.1 * train:
+        return "A gap remains" if held_out > train else "Held-out error is lower"
+    sound = outcome.verdict.finding == "pattern" and not len(outcome.verdict.odd)
+    return "Small gap: enough data" if sound else "The gap is small"
 
 
 def scores_in_words(outcome: Outcome, dial: Dial, noise: float) -> str:
