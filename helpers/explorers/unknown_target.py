@@ -52,7 +52,7 @@ WORDS = {
         "similar y.",
     ),
     "no forecast": (
-        "The past does not predict",
+        "These fits cannot forecast",
         "None beats the mean",
         "**None of these {models} forecasts clearly better than the mean of the past.**",
     ),
