@@ -113,9 +113,12 @@ class OwnData(UnknownTarget):
                 "a copy among the training points would give the answer away."
             )
         if now.forward:
+            last = last_value_error(sample)
+            wins = last < outcome.study.held_out.mean[verdict.choice]
             notes.append(
                 "Each fifth of the later half is predicted from the points before it. Merely "
-                f"repeating the last value scores {number(last_value_error(sample))}."
+                f"repeating the last value scores {number(last)}"
+                + (", **which beats the chosen fit.**" if wins else ".")
             )
         elif self._is_time:
             notes.append(

@@ -121,16 +121,18 @@ class UnknownTarget(Explorer):
             return points, self._memory.so_far(examine, points, size, forward, now.model)
 
         before = now.framed
-        framed_points, framed = points, outcome = outcome_at(before)
+        points, framed = outcome_at(before)
+        outcome = framed
         if (now.noise, now.sample_size) != (before.noise, before.sample_size):
-            points, outcome = outcome_at(now)
+            _, outcome = outcome_at(now)
         asked, fitting, found = self._dial(now, outcome), self._memory.unfinished, outcome.study
         dial = replace(asked, at=min(asked.at, len(found.train) - 1))
         framed_at = list(dial.labels).index(self._framed[dial.setting])
         by_capacity, by_size = error_axes(framed.study, framed_at)
+        # The learning curve takes many fits, so it waits for the noise slider to be let go.
         curves = {} if fitting else self._memory.so_far(learning_curves, points, forward, now.model)
         left, middle, _ = panels = [
-            fit_panel(self._labels, framed_points, outcome, dial),
+            fit_panel(self._labels, points, outcome, dial),
             capacity_panel(outcome, dial, by_capacity),
             learning_panel(curves, outcome, dial, len(data.x), by_size),
         ]

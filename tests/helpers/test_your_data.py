@@ -94,7 +94,10 @@ def test_the_remedies_are_offered_when_they_apply(file):
     assert "x is time" in walk.readout and walk.presets == ["validate forward"]
     press(walk, "validate forward")
     assert "forward error" in walk.readout and "last value" in walk.readout
-    assert "cannot follow" not in walk.readout
+    assert "cannot follow" not in walk.readout and "beats the chosen fit" in walk.readout
+    trend = YourData(file(2000 + np.arange(200), np.arange(200) + NOISE, "year,price")).explorer
+    press(trend, "validate forward")
+    assert "picks degree 1" in trend.readout and "beats the chosen" not in trend.readout
     animals = YourData(file(10 ** (2 * X), 10 ** (X + NOISE / 2))).explorer
     assert "No clear signal" not in animals.readout
     press(animals, "logarithmic axes")
