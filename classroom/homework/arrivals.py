@@ -18,6 +18,7 @@ from classroom.homework.work import Work, read_work
 SURELY_ALIKE = 3  # names or cells in common with an assignment: a lesson may share one or two
 IMPORTED = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w., ]+)|%run +(?:-i +)?([\w-]+))", re.M)
 QUOTED_FILE = re.compile(r"[\"']([^\"'\n]{1,100}\.\w{1,8})[\"']")
+INSIDE_FOLDER = re.compile(r"(\./)?(\w[^/\\:]*/)*\w[^/\\:]*")
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|html?|png|jpe?g|heic)$", re.I)
 SUBMISSION = re.compile(rf"{DOCUMENT.pattern}|\.(ipynb|zip|rar|7z|gz)$", re.I)
 
@@ -216,9 +217,7 @@ def _find_companions(arrival: Arrival, parcel: list[Arrival]) -> None:
         used = next((by_name[each] for each in spellings if each in by_name), "")
         if _named(below, arrival.uses):
             used = below
-        if used and re.fullmatch(
-            r"(\./)?(\w[^/\\:]*/)*\w[^/\\:]*", used
-        ):  # and stays in the folder
+        if INSIDE_FOLDER.fullmatch(used):
             arrival.beside[used] = other
         elif DOCUMENT.search(path.name) and other.assignment == arrival.assignment:
             arrival.with_document = True

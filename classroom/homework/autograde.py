@@ -32,6 +32,7 @@ LACKS = {
     ),
     "missing keyboard input": re.compile(r"StdinNotImplementedError"),
 }
+FAILED_ONLY_HERE = "a cell failed here, but not in the saved notebook"
 
 
 @dataclass(frozen=True)
@@ -208,11 +209,19 @@ def _printed(cell: NotebookNode) -> str:
     return "".join(out.text for out in cell.outputs if out.get("name") == "stdout")
 
 
+def is_lack(note: str) -> bool:
+    """Whether a note says that this computer, and not the work, may have cost marks."""
+    return note.startswith((FAILED_ONLY_HERE, *(each.removesuffix("{})") for each in LACKS)))
+
+
 def _lacks(cells: list[NotebookNode]) -> set[str]:
     texts = [verdict(cell) for cell in cells if is_automatic(cell)]
     texts += [f"{out.ename}: {out.evalue}" for out in map(_failure, cells) if out]
-    return {
+    named = {
         note.format(" from ".join(filter(None, match.groups())))
         for note, pattern in LACKS.items()
         for match in list(pattern.finditer("\n".join(texts)))[:3]
     }
+    failures = (_failure(cell) for cell in cells if cell.metadata.get("ran_clean"))
+    surprises = [out.ename for out in failures if out and out.ename != STOPPED]
+    return named or {f"{FAILED_ONLY_HERE} ({name})" for name in surprises[:1]}

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from classroom.homework.autograde import is_lack
 from classroom.homework.delivery import Unreadable
 from classroom.homework.gradebook import Mark, Marks
 from classroom.homework.records import UNKNOWN, Fit, Ledger, Row, Upload
 from classroom.homework.repair import repair
 from classroom.homework.work import Work, read_work
+
+MARKS_STAND = "its marks stand"  # in a row's `replaced`, if all of them passed to the new file
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Decision:
 
     why: str
     ways: dict[str, str]  # what she may want, and the command for it. TERM stands for the folder
+    is_about_score: bool = False  # and not about whose file it is, or whether another should count
 
 
 def work_of(ledger: Ledger, upload: Upload) -> Work:
@@ -93,7 +97,7 @@ def _switch(ledger: Ledger, row: Row, new: Upload) -> None:
                     ledger.assignment(row.assignment), new.entry, name, mark
                 )
         left = [_was(name, mark) for name, mark in before.items() if _is_left(mark, after[name])]
-        row.replaced = ", ".join(left) or "its marks stand"
+        row.replaced = ", ".join(left) or MARKS_STAND
     ledger.save(new)
 
 
@@ -141,10 +145,10 @@ def relocate(ledger: Ledger, upload: Upload, target: Row) -> Row:
 
 def decisions(ledger: Ledger, row: Row) -> list[Decision]:
     counted, found = ledger.uploads[row.counted], []
-    keep = f"choose TERM {counted.number}"
+    keep, by_hand = f"choose TERM {counted.number}", {"to mark it yourself": "mark TERM"}
     if row.assignment == UNKNOWN:
-        way = f"move TERM {counted.number} --assignment NAME"
-        return [Decision(f"{describe(ledger, counted)} shows no assignment", {"to place it": way})]
+        way = {"to place it in assignment N": f"move TERM {counted.number} --assignment N"}
+        return [Decision(f"{describe(ledger, counted)} shows no assignment", way)]
     if row.namesake and ledger.row_of(other := ledger.uploads[row.namesake]) is not row:
         this, that = describe(ledger, counted), describe(ledger, other)
         why = f"{this} may be from the student who sent {that}"
@@ -158,10 +162,10 @@ def decisions(ledger: Ledger, row: Row) -> list[Decision]:
             why += f".\n    For now, {describe(ledger, counted)} counts"
             ways = {"to count it": f"choose TERM {number}", "to leave things so": keep}
         elif doubt.startswith("lost marks"):
-            ways = {"once that is put right": "grade TERM --again"} | ways
+            ways = {"once that is put right": "grade TERM --again"} | by_hand | ways
         elif upload.problem:
-            ways = {"to mark them yourself": "mark TERM"} | ways
-        found.append(Decision(why, ways))
+            ways = by_hand | ways
+        found.append(Decision(why, ways, is_about_score=upload is counted))
     return found
 
 
@@ -186,14 +190,11 @@ def _standing_doubts(ledger: Ledger, row: Row) -> dict[str, str]:
         elif counted.fit == Fit.UNRELATED and other.problem and other.kept:
             doubts[str(other.number)] = "may hold the real work"
     checked = [marks[name] for name, each in assignment.questions.items() if not each.by_hand]
-    if checked and not any(mark.by_hand is not None for mark in checked):
-        lacks = [
-            note for note in counted.notes if note.startswith("missing") and "cells" not in note
-        ]
-        if counted.problem:
-            doubts[str(counted.number)] = f"{_shortcoming(counted)}, so its checks stand at 0"
-        elif lacks:
-            doubts[str(counted.number)] = f"lost marks, perhaps to this: {', '.join(lacks)}"
+    unread = [mark for mark in checked if mark.by_hand is None]
+    if counted.problem and unread:
+        doubts[str(counted.number)] = f"{_shortcoming(counted)}, so its checks stand at 0"
+    elif unread == checked and (lacks := list(filter(is_lack, counted.notes))):
+        doubts[str(counted.number)] = f"lost marks, perhaps to this: {', '.join(lacks)}"
     return doubts
 
 

@@ -164,6 +164,10 @@ def _fill(
             state = "a newer file is not graded yet" if row.offers else state_of(row, scores)
             remarks["Left as it was"].append(f"{who}: {state}")
             continue
+        questions = decisions(ledger, row)
+        if any(each.is_about_score for each in questions):
+            remarks["Left as it was"].append(f"{who}: needs your decision, in `homework files`")
+            continue
         score = round(scores.total * factor, 2)
         for line in hers:
             before = line[column]
@@ -177,7 +181,11 @@ def _fill(
                     sheet.fill(line, column, sheet.spell(score, column))
                 if number(before) not in (None, score):
                     remarks["Changed"].append(f"{who}: from {before} in the sheet to {score:g}")
-                if decisions(ledger, row):
+                if not _is_named_in(line, row.student):
+                    remarks["Filled in by number, though the names differ"].append(
+                        f"{who}: {sheet.name_of(line)}"
+                    )
+                if questions:
                     remarks["Filled in, but `homework files` has a question"].append(who)
     remarks["In the sheet, with no work matched"] += [
         f"{sheet.name_of(line)} ({digits})"
@@ -204,6 +212,11 @@ def _mismatch(sheet: Sheet, row: Row, lines: list[Line], everyone: set[str], cla
     if name and name in everyone and name not in map(_letters, lines[0].cells):
         return f"in the sheet that number is {sheet.name_of(lines[0])}'s, and the name another's"
     return ""
+
+
+def _is_named_in(line: Line, student: str) -> bool:
+    """In either order, since one site writes the surname first and the other last."""
+    return sorted(_letters(student)) in (sorted(_letters(cell[:200])) for cell in line.cells)
 
 
 def _listed(rows: list[Row]) -> str:

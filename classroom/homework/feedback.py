@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -12,23 +13,14 @@ from nbformat import NotebookNode
 from classroom.homework import markup
 from classroom.homework.answers import Block, blocks_by_question
 from classroom.homework.assignment import Assignment, Question
+from classroom.homework.autograde import is_lack
 from classroom.homework.gradebook import Mark, Marks
 from classroom.homework.records import Upload
 
 PICTURE = re.compile(r"!\[[^\]]{0,200}\]\(data:[^)]*\)")
 LONGEST_CELL = 20_000
 # The notes that help her to understand her marks. The rest are the teacher's business.
-HER_NOTES = (
-    "timeout",
-    "kernel died",
-    "out of memory",
-    "missing import",
-    "missing file",
-    "missing keyboard",
-    "another term's",
-    "a practice copy",
-    "a .py script",
-)
+HER_NOTES = ("timeout", "kernel died", "out of memory", "another term's", "a practice", "a .py")
 
 
 @dataclass(frozen=True)
@@ -62,7 +54,7 @@ def feedback(
     elif assignment.has_variants:
         data = f"ID {upload.typed_id}" if upload.typed_id.strip() else "an empty ID"
         about.append(f"It was run on the data for {data}.")
-    if notes := [note for note in upload.notes if note.startswith(HER_NOTES)]:
+    if notes := [note for note in upload.notes if note.startswith(HER_NOTES) or is_lack(note)]:
         about.append(f"When it was run for marking: {'; '.join(notes)}.")
     sections = [
         _section(question, marks[name], [] if upload.problem else blocks[name])
@@ -137,7 +129,7 @@ def as_notebook(content: Feedback) -> bytes:
         ),
     ]
     for section in content.sections:
-        parts = [f"## {section.title}" + (f": {section.score}" if section.name else "")]
+        parts = [f"## {section.title}" + (f" ({section.score})" if section.name else "")]
         for block in section.blocks:
             lead = "When this was run for marking: " if block.kind == "error" else ""
             parts.append(_fenced(lead + block.text, language="python" * (block.kind == "code")))
@@ -151,13 +143,16 @@ def as_notebook(content: Feedback) -> bytes:
         {"cell_type": "markdown", "id": f"feedback-{at}", "metadata": {}, "source": text}
         for at, text in enumerate(texts)
     ]
-    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells}
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}  # or Jupyter asks
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
     return json.dumps(notebook, indent=1).encode()
 
 
 def _fenced(*lines: str, language: str = "") -> str:
     """Her text stays text: the fence is longer than any in it."""
     text = "\n".join(lines)
+    if not language:  # some viewers never wrap a fenced line
+        text = "\n".join(textwrap.fill(line, 88) for line in text.splitlines())
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language or 'text'}\n{text}\n{fence}"
 

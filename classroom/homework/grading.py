@@ -54,6 +54,8 @@ def choose(term: Term, numbers: list[int]) -> None:
         if any(each.assignment == UNKNOWN for each in uploads):
             raise CommandError("first give the file an assignment, with `homework move`")
         _run(ledger, [each for each in uploads if not each.is_graded])
+        if failed := next((each for each in uploads if not each.is_graded), None):
+            raise CommandError(f"file {failed.number} {failed.failure}, so nothing was chosen")
         with ledger.transaction():
             for upload in uploads:
                 counting.choose(ledger, upload)

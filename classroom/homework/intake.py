@@ -26,6 +26,7 @@ def take_in(ledger: Ledger, source: Path, assignment: str = "") -> None:
             intake.file(arrival)
     for (name, key), sightings in intake.sightings.items():
         _offer(ledger, ledger.rows[name, key], sightings)
+    _suspect_mailed_files(ledger)
     with ledger.transaction():
         ledger.save(*ledger.uploads.values(), *ledger.rows.values())
 
@@ -150,6 +151,15 @@ class _Intake:
             save(self.ledger.term.folder / name, arrival.file.read())
 
 
+def _suspect_mailed_files(ledger: Ledger) -> None:
+    """A student who uploaded her work may also mail it. The ID alone is worth only a question."""
+    rows = [(row, plain_id(ledger.uploads[row.counted].typed_id)) for row in ledger.listed()]
+    uploaded = {(row.assignment, typed): row.counted for row, typed in rows if row.site and typed}
+    for row, typed in rows:
+        if not (row.site or row.chosen):
+            row.namesake = uploaded.get((row.assignment, typed), row.namesake)
+
+
 def _copy_name(arrival: Arrival, folder: str) -> str:
     suffix = names.slug(PurePosixPath(arrival.file.path).suffix or "file")[:10].lower()
     return f"{folder}/{arrival.digest[:12]}.{suffix}" if arrival.is_kept else ""
@@ -182,6 +192,11 @@ def _offer(ledger: Ledger, row: Row, sightings: list[tuple[Arrival, Upload, bool
                     _wonder(row, best, "came last, but has an earlier upload number")
                 return
         elif came_too and not is_new and now[0] <= then[0]:  # copying a folder changes dates
+            return
+        elif not is_new and latest.sender.who != best.sender.who:
+            return  # every download repeats the upload that a mailed file has replaced
+        elif not (is_new or came_too or latest.modified):  # format 1 kept no dates
+            _wonder(row, best, "came last, but may be from an old download")
             return
         elif now < then and not came_too and (not is_new or row.site == names.MOODLE):
             _wonder(row, best, "came last, but has an earlier date")

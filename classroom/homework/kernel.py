@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -18,11 +19,17 @@ def prepare() -> None:
 
     shell: Any = get_ipython()
     shell.ask_exit = lambda: None  # a stray exit() should not cost the questions after it
+    enable = shell.enable_matplotlib
+    shell.enable_matplotlib = lambda gui=None: enable("inline")  # there is no window or widget here
     _install_nothing(shell)
     brief = json.loads(Path(BRIEF).read_bytes())
     if brief["variants"]:
         import_module("classroom.homework.marker").start(brief, shell.user_ns)
-    os.chdir(brief["folder"])  # only now, so that no file of hers can stand in for a module of ours
+    # Only now, so that no file of hers can stand in for a module of ours. As in Jupyter, hers come
+    # after the standard library and before the installed packages.
+    os.chdir(brief["folder"])
+    packages = (at for at, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(next(packages, 0), "")
 
 
 def _install_nothing(shell: Any) -> None:
@@ -37,7 +44,15 @@ def _install_nothing(shell: Any) -> None:
         shell.register_magic_function(skip, "line", magic)
     shell.system = unless_installing(shell.system, None)
     shell.getoutput = unless_installing(shell.getoutput, [])
-    os.environ.update(PIP_DRY_RUN="1", PIP_NO_INDEX="1")  # for a pip that she starts herself
+
+    def start(process: Any, args: Any, *a: Any, **k: Any) -> None:
+        if INSTALL.search(str(args)):
+            args = "exit 0" if k.get("shell") else [sys.executable, "-c", ""]
+        launch(process, args, *a, **k)
+
+    launch = subprocess.Popen.__init__
+    subprocess.Popen.__init__ = start  # type: ignore[method-assign, assignment]
+    os.environ.update(PIP_DRY_RUN="1", PIP_NO_INDEX="1")  # for a pip that starts in any other way
     for name in ("piplite", "micropip"):  # JupyterLite's installers
         sys.modules[name] = ModuleType(name)
         vars(sys.modules[name])["install"] = skip_later

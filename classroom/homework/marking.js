@@ -3,7 +3,7 @@ const $ = (id) => document.getElementById(id);
 const token = new URLSearchParams(location.search).get("token");
 const address = (path, query) => `${path}?${new URLSearchParams({ ...query, token })}`;
 const DECIMAL = /^(\d{1,6}([.,]\d{0,2})?|[.,]\d{1,2})$/;
-const OFFLINE = "Not saved yet: `homework mark` does not answer. Keep this page open while it runs.";
+const OFFLINE = "The command “homework mark” does not answer. If it has ended, start it again, and redo ";
 
 let questions = [];
 let sheet = null; // the question on the screen, with every student's mark
@@ -20,6 +20,11 @@ async function get(path, query) {
 function complain(text) {
   $("problem").textContent = text;
   $("problem").hidden = !text;
+}
+
+function showState() {
+  const isRefused = refused().length || document.querySelector("[aria-invalid=true]");
+  $("state").textContent = isRefused ? "Not saved" : isSaving ? "Saving…" : "Saved";
 }
 
 const rounded = (value) => Math.round(value * 100) / 100;
@@ -108,8 +113,11 @@ function faultOf(field) {
 function commit() {
   for (const field of ["mark", "bonus"]) {
     const fault = faultOf(field);
-    if (fault || $(field).ariaInvalid === "true") complain(fault && `Not saved. ${fault}`);
-    $(field).ariaInvalid = String(!!fault);
+    if (fault || $(field).ariaInvalid === "true") {
+      complain(fault && `Not saved. ${fault}`);
+      $(field).ariaInvalid = String(!!fault);
+      showState();
+    }
     if (fault) return $(field).focus(), false;
     if ($(field).value.trim() !== student.draft[field]) change({ [field]: $(field).value.trim() });
   }
@@ -127,7 +135,7 @@ function change(fields) {
 async function save() {
   if (isSaving) return;
   isSaving = true;
-  $("state").textContent = "Saving…";
+  showState();
   for (const each of unsaved) {
     const { assignment, question, file, saved, draft } = each;
     const sent = JSON.stringify(draft);
@@ -138,20 +146,21 @@ async function save() {
       const reply = await response.json();
       each.saved = reply.saved;
       each.fault = "";
-      if (reply.warning || $("problem").textContent === OFFLINE) complain(reply.warning);
+      if (reply.warning || $("problem").textContent.startsWith(OFFLINE)) complain(reply.warning);
     } else if (response && response.status !== 403) {
       each.fault = `Not saved for ${each.name}. ${await response.text()}`;
       complain(each.fault);
     } else {
-      complain(OFFLINE);
-      $("state").textContent = "Not saved";
+      each.fault = OFFLINE;
       unsaved.add(each);
+      complain(`${OFFLINE}${[...unsaved].map(({ name }) => name).sort().join(", ")}.`);
+      showState();
       await new Promise((resume) => setTimeout(resume, 1000));
     }
     if (JSON.stringify(draft) !== sent) unsaved.add(each);
   }
   isSaving = false;
-  $("state").textContent = refused().length ? "Not saved" : "Saved";
+  showState();
 }
 
 const refused = () => sheet?.students.filter((each) => each.fault) ?? [];
@@ -162,6 +171,7 @@ function go(each) {
 }
 
 const step = (by) => go(sheet.students[sheet.students.indexOf(student) + by]);
+const turn = (by) => turnTo(questions[questions.indexOf(sheet.about) + by]);
 
 function advance() {
   if (!commit()) return;
@@ -181,11 +191,18 @@ function giveAll(isFull) {
   change({ mark: ticks && ticked(ticks) === mark ? "" : String(mark), ticks });
 }
 
+// Stay with the student, so that a scan can be marked from its first question to its last.
+function turnTo(about) {
+  if (about && (!student || commit())) {
+    open(about, student?.file).catch((error) => complain(error.message));
+  } else $("question").selectedIndex = questions.indexOf(sheet.about);
+}
+
 const fold = (details) => details && (details.open = !details.open);
 const KEYS = {
   enter: advance,
-  arrowright: () => step(1),
-  arrowleft: () => step(-1),
+  arrowright: ({ shiftKey }) => (shiftKey ? turn : step)(1),
+  arrowleft: ({ shiftKey }) => (shiftKey ? turn : step)(-1),
   a: () => giveAll(true),
   0: () => giveAll(false),
   x: () => change({ mark: "", bonus: "", ticks: null }),
@@ -210,11 +227,13 @@ addEventListener("keydown", (event) => {
   else if (key === "enter" && target.matches("button, a, summary")) action = null;
   if (!action) return;
   event.preventDefault();
-  if (!event.repeat || key.startsWith("arrow")) action();
+  if (!event.repeat || key.startsWith("arrow")) action(event);
 });
 
 async function open(about, file) {
   student = null;
+  $("marking").inert = true;
+  $("answer").replaceChildren();
   while (isSaving) await new Promise((resume) => setTimeout(resume, 50));
   const { assignment, question } = about;
   sheet = { ...(await (await get("/question", { assignment, question })).json()), about };
@@ -231,6 +250,7 @@ async function open(about, file) {
     .join("");
   $("rubric").querySelectorAll("input").forEach((box, at) => (box.onchange = () => tick(at)));
   $("student").replaceChildren(...sheet.students.map((each) => new Option(label(each))));
+  $("marking").inert = false;
   const wanted = sheet.students.find((each) => each.file === file);
   show(wanted ?? sheet.students.find((each) => scoreOf(each) === null) ?? sheet.students[0]);
 }
@@ -241,11 +261,7 @@ addEventListener("pointerdown", () => (usedPointer = true), true);
 addEventListener("keydown", () => (usedPointer = false), true);
 const refocus = () => usedPointer && $("reading").focus({ preventScroll: true });
 
-$("question").onchange = () => {
-  if (student && !commit()) return void ($("question").selectedIndex = questions.indexOf(sheet.about));
-  open(questions[$("question").selectedIndex], student?.file).catch((error) => complain(error.message));
-  refocus();
-};
+$("question").onchange = () => (refocus(), turnTo(questions[$("question").selectedIndex]));
 $("student").onchange = () => (go(sheet.students[$("student").selectedIndex]), refocus());
 $("previous").onclick = () => (step(-1), refocus());
 $("next").onclick = () => (step(1), refocus());
@@ -261,6 +277,7 @@ $("question").replaceChildren(...questions.map((about) => new Option(questionLab
 const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const first =
   questions.find((q) => q.assignment === place.assignment && q.question === place.question) ??
+  questions.find((about) => about.left && about.byHand) ??
   questions.find((about) => about.left) ??
   questions.findLast((about) => about.byHand) ??
   questions[0];

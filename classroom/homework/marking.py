@@ -1,6 +1,7 @@
 """What the marking page shows and saves: one question at a time, for the whole class."""
 
 import re
+from collections import Counter
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from classroom.homework.answers import blocks_by_question, read_result
 from classroom.homework.assignment import Question
 from classroom.homework.feedback import template
 from classroom.homework.gradebook import Mark
-from classroom.homework.records import UNKNOWN, Ledger, Row, Upload
+from classroom.homework.records import Ledger, Row, Upload
 
 DECIMAL = re.compile(r"[0-9]{1,6}([.,][0-9]{0,2})?|[.,][0-9]{1,2}")
 LONGEST_COMMENT = 20_000
@@ -22,19 +23,20 @@ class Refusal(Exception):
 
 def _counted(ledger: Ledger, assignment: str = "") -> list[tuple[Row, Upload]]:
     pairs = ((row, ledger.uploads[row.counted]) for row in ledger.listed())
-    return [
-        (row, upload)
-        for row, upload in pairs
-        if upload.is_graded and assignment in ("", row.assignment) and row.assignment != UNKNOWN
-    ]
+    return [(row, up) for row, up in pairs if up.is_graded and assignment in ("", row.assignment)]
+
+
+def _shown(row: Row, upload: Upload, mark: Mark) -> Mark:
+    """The zeros of a file that could not be run count as unmarked, until she accepts them."""
+    return replace(mark, automatic=None) if upload.problem and row.chosen != upload.number else mark
 
 
 def overview(ledger: Ledger) -> list[dict[str, Any]]:
     """Each question that anyone has answered, with the number of answers left to mark."""
-    left: dict[tuple[str, str], int] = {}
+    left: Counter[tuple[str, str]] = Counter()
     for row, upload in _counted(ledger):
         for name, mark in ledger.marks(upload).items():
-            left[row.assignment, name] = left.get((row.assignment, name), 0) + (mark.score is None)
+            left[row.assignment, name] += _shown(row, upload, mark).score is None
     listing = []
     for (name, question_id), count in left.items():
         question = ledger.assignment(name).questions[question_id]
@@ -55,7 +57,7 @@ def question_sheet(ledger: Ledger, assignment: str, question: str) -> dict[str, 
             {
                 "name": f"{row.student} ({row.site_id})".removesuffix(" ()"),
                 "file": upload.number,
-                "saved": asdict(ledger.marks(upload)[question]),
+                "saved": asdict(_shown(row, upload, ledger.marks(upload)[question])),
             }
             for row, upload in _counted(ledger, assignment)
         ],
@@ -95,9 +97,10 @@ def save_mark(ledger: Ledger, request: dict[str, Any]) -> dict[str, Any]:
         if stored not in (seen, wanted):
             raise Refusal("This mark was changed in another window. Reload the page to see it.")
         ledger.gradebook.set_by_hand(assignment, upload.entry, question.id, wanted)
-    is_current = ledger.row_of(upload).counted == upload.number
+    row = ledger.row_of(upload)
+    is_current = row.counted == upload.number
     warning = "" if is_current else "Saved, but another file of this student counts now. Reload."
-    return {"saved": asdict(wanted), "warning": warning}
+    return {"saved": asdict(_shown(row, upload, wanted)), "warning": warning}
 
 
 def _parsed(request: dict[str, Any], question: Question, stored: Mark) -> Mark:

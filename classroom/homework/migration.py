@@ -7,7 +7,7 @@ from typing import Any
 from assignments.loading import FORMAT_1, Checks
 from classroom.homework import names
 from classroom.homework.arrivals import fit_of
-from classroom.homework.counting import work_of
+from classroom.homework.counting import MARKS_STAND, work_of
 from classroom.homework.delivery import Unreadable
 from classroom.homework.outputs import Outputs
 from classroom.homework.records import UNKNOWN, Fit, Ledger, Row, Upload
@@ -53,7 +53,9 @@ def _convert(ledger: Ledger, row: Row, record: dict[str, Any]) -> None:
     """Format 1 had one entry in the gradebook for a row: that of the file last prepared."""
     files = [record["current"], *record["others"]]
     marked = next((each for each in files if each["digest"] == record["prepared"]), files[0])
-    split: dict[tuple[str, str], Row] = {_sender(ledger.term, record).who: row}
+    # A misread name left a key that may be another student's, and would name her feedback.
+    is_read_alike = row.site_id == record["site_id"]
+    split = {(row.site, row.site_id or row.student.casefold()): row} if is_read_alike else {}
     homes = {}
     for stored in sorted(files, key=lambda each: each is not marked):
         upload = _upload(ledger, record, stored)
@@ -72,6 +74,8 @@ def _convert(ledger: Ledger, row: Row, record: dict[str, Any]) -> None:
                 work = work_of(ledger, upload)
                 upload.fit = fit_of(work, ledger.assignment(row.assignment)) if work.cells else 0
         homes[home.key] = home
+        if stored is files[0]:
+            current = home
         if stored is files[0] or (stored is marked and upload.is_graded):
             home.latest = upload.number
             home.offers += [upload.number] if home.counted else []
@@ -84,10 +88,10 @@ def _convert(ledger: Ledger, row: Row, record: dict[str, Any]) -> None:
         if best.fit > counted.fit:
             home.doubts[str(best.number)] = "looks more like the homework"
             best.is_spare = False
-    row.withdrawn = record["withdrawn"]
+    current.withdrawn = withdrawn = record["withdrawn"]
     if record["replaced_marked_work"]:
-        was = [f"{old['question']} had {old['marks']:g}" for old in row.withdrawn if "marks" in old]
-        row.replaced = ", ".join(was) or "its marks stand"
+        was = [f"{old['question']} had {old['marks']:g}" for old in withdrawn if "marks" in old]
+        current.replaced = ", ".join(was) or MARKS_STAND
 
 
 def _upload(ledger: Ledger, record: dict[str, Any], stored: dict[str, Any]) -> Upload:

@@ -26,8 +26,8 @@ EXTENSIONS = re.compile(r"(\.ipynb|\.py)?\.[a-z][a-z0-9]{0,5}$", re.I)
 COPY = re.compile(r" ?\((\d{1,4})\)")
 NUMBERED = r"(?:hw|homework)[ _#-]{0,2}0?(\d{1,2})(?!\d)"
 GENERIC = re.compile(
-    r"(?=.*[a-z])(answers?|assignment|copy|copy of|draft|final|homework|notebook|report|solutions?|submission"
-    r"|untitled|[ _-]|\d)*"
+    r"(?=.*[a-z])(answers?|assignment|copy|copy of|draft|final|homework|notebook|report"
+    r"|solutions?|submission|untitled|[ _-]|\d)*"
 )
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
 

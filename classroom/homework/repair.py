@@ -123,7 +123,8 @@ class _Sheet:
                 return None  # an untouched stub would hide the answer above it
             if template and source and not role(template).get("solution") and at in self.home_of:
                 source = template.source  # which may hold hidden lines
-        return _cell(source, self.is_code[at], section=self._section(at), own=self.is_own[at])
+        facts = {"section": self._section(at), "own": self.is_own[at], "ran_clean": cell.ran_clean}
+        return _cell(source, self.is_code[at], **facts)
 
     def _must_restore(self, template: NotebookNode) -> bool:
         """Whether a given cell made something that the notebook uses, and now lacks."""

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from classroom.homework.counting import decisions, score_text
+from classroom.homework.counting import MARKS_STAND, decisions, score_text
 from classroom.homework.records import Ledger, Row, Upload
 from classroom.homework.term import Term
 
@@ -78,7 +78,11 @@ def _change(ledger: Ledger, row: Row, now: dict[str, Any] | None) -> str:
         return f"{line} Run again, {', '.join(parts)}." if parts else line
     upload, old_file = ledger.uploads[now["file"]], ledger.uploads[told["file"]]
     line += f" File {upload.number} ({upload.filename}) counts in place of file {old_file.number}"
-    line += f" ({row.replaced})." if row.replaced else "."
+    if row.replaced == MARKS_STAND:
+        line += ", and your marks carry over"
+    elif row.replaced:
+        line += f", which keeps your marks ({row.replaced})"
+    line += "."
     if ledger.row_of(old_file) is row:
         line += f"\n      to undo: {command(ledger, f'choose TERM {old_file.number}')}"
     return line

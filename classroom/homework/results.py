@@ -110,7 +110,7 @@ class _Results:
             why = f"handed in for {other.stray}" if other.stray else other.problem or "not used"
             is_used = any(other.digest[:12] in kept for kept in upload.beside.values())
             notes.append(
-                f"also sent {other.filename}: {'used by the notebook' if is_used else why}"
+                f"also sent {other.filename}: {'put beside the notebook' if is_used else why}"
             )
         if row.replaced:
             notes.append(f"replaces marked work ({row.replaced})")

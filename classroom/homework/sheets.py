@@ -42,11 +42,15 @@ class Sheet:
     mark: bytes = b""  # the byte-order mark, if it had one
 
     def fill(self, line: Line, column: int, value: str) -> None:
-        line.cells += [""] * (column + 1 - len(line.cells))
+        """Change one cell, and leave even the quotation marks of the others."""
+        body, separator = line.text.rstrip("\r\n"), re.escape(self.separator)
+        cell = rf'((?:"[^"]*")*[^{separator}]*){separator}'
+        written = re.findall(cell, body + self.separator)
+        for cells in (written, line.cells):
+            cells += [""] * (column + 1 - len(cells))
         line.cells[column] = value
-        text, ending = io.StringIO(), line.text[len(line.text.rstrip("\r\n")) :]
-        csv.writer(text, delimiter=self.separator).writerow(line.cells)
-        line.text = text.getvalue().removesuffix("\r\n") + ending
+        written[column] = f'"{value}"' if self.separator in value else value
+        line.text = self.separator.join(written) + line.text[len(body) :]
 
     def as_bytes(self) -> bytes:
         return self.mark + "".join(line.text for line in self.lines).encode(
@@ -117,8 +121,8 @@ def read_sheet(path: Path) -> Sheet:
             sheet.mark = codecs.BOM_UTF8 * content.startswith(codecs.BOM_UTF8)
             return sheet
     raise CommandError(
-        f"{path} lists no students, or is neither a Canvas gradebook (students with an ID, and columns such as "
-        "`Homework 1 (123)`) nor a Moodle grading worksheet (rows such as `Participant 123`)"
+        f"{path} lists no students, or is neither a Canvas gradebook (with columns such as "
+        "`Homework 1 (123)`) nor a Moodle grading worksheet (with rows such as `Participant 123`)"
     )
 
 

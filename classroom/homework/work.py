@@ -32,6 +32,7 @@ class Cell:
     is_code: bool
     source: str
     is_pasted: bool = False  # it has the metadata of a cell of the handout, but a new id
+    ran_clean: bool = False  # the saved notebook shows it run, with no error
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,13 @@ def _cell(cell: dict[str, Any]) -> Cell:
     if cell.get("cell_type") == "heading" and cell.get("level") in range(1, 7):
         source = f"{'#' * int(cell['level'])} {_text(source)}"
     text = _code(source) if is_code else ATTACHMENT.sub(embed, _text(source))
-    return Cell(grade_id or own_id, is_code, text, is_pasted=bool(grade_id) and own_id != grade_id)
+    outputs = cell.get("outputs")
+    ran_clean = (
+        bool(cell.get("execution_count"))
+        and isinstance(outputs, list)
+        and not any(_dig(each, "ename") for each in outputs)
+    )
+    return Cell(grade_id or own_id, is_code, text, bool(grade_id) and own_id != grade_id, ran_clean)
 
 
 def _dig(value: Any, *keys: str) -> Any:

@@ -8,6 +8,12 @@ from classroom.homework import term as terms
 from tests.homework.teacher import Teacher, without_kernels
 
 
+def pytest_itemcollected(item):
+    """Making a term starts workers and takes seconds, however quick the test that needs it."""
+    if {"small_term", "plain_term"} & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="module", autouse=True)
 def one_thread():
     """Threaded linear algebra on small matrices crawls when the cores are busy."""

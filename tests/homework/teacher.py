@@ -74,8 +74,8 @@ class Teacher:
                 cell.source += f"\n{WRONG}"
         return notebook
 
-    def run(self, action, *arguments, status=0):
-        with redirect_stdout(said := io.StringIO()), redirect_stderr(said):
+    def run(self, action, *arguments, status=0, said=None):
+        with redirect_stdout(said := said or io.StringIO()), redirect_stderr(said):
             found = main(["homework", action, str(self.folder), *map(str, arguments)])
         assert found == status, said.getvalue()
         return said.getvalue()

@@ -1,5 +1,6 @@
 """Deliveries, marks, choices, kills and reruns in any order lose no mark and no student."""
 
+import io
 import os
 import shutil
 import sqlite3
@@ -44,7 +45,7 @@ class Course(RuleBasedStateMachine):
         self.finals, self.said, self.is_whole = {}, "", True
 
     def command(self, kill, *words):
-        writes, replace, connect = count(1), os.replace, sqlite3.connect
+        writes, replace, connect, said = count(1), os.replace, sqlite3.connect, io.StringIO()
 
         def tick():
             if kill and next(writes) >= kill:
@@ -56,16 +57,15 @@ class Course(RuleBasedStateMachine):
                     tick()
                 return super().execute(statement, *values)
 
-        self.teacher.said = ""
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(os, "replace", lambda *paths: tick() or replace(*paths))
             patch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=Mortal))
             try:
-                self.teacher.run(*words)
+                self.teacher.run(*words, said=said)
                 self.is_whole = True
             except Killed:
                 self.is_whole = False
-        self.said += self.teacher.said
+        self.said += said.getvalue()
         return self.is_whole
 
     def files(self):
@@ -138,6 +138,14 @@ class Course(RuleBasedStateMachine):
             assert number in [row.counted for _, _, _, row, _ in self.files()]
 
     @precondition(lambda self: self.sent and self.is_whole)
+    @rule(which=st.integers(0, 19), kill=KILLS)
+    def move_apart(self, which, kill):
+        keys = [(upload.number, row.key) for _, _, upload, row, _ in self.files()]
+        number, key = keys[which % len(keys)]
+        if [each for _, each in keys].count(key) > 1:
+            self.command(kill, "move", number, "--apart")
+
+    @precondition(lambda self: self.sent and self.is_whole)
     @rule()
     def the_same_command_twice_changes_nothing(self):
         source, _, options = self.deliveries[-1]
@@ -178,7 +186,6 @@ class Course(RuleBasedStateMachine):
         self.said = ""
 
 
-@pytest.mark.slow
 def test_nothing_is_lost_in_any_order(small_term, tmp_path, monkeypatch):
     without_kernels(monkeypatch)
 

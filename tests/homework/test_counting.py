@@ -55,6 +55,17 @@ def test_the_teacher_joins_and_parts_rows_and_every_mark_survives(teacher):
     assert "no file 9" in teacher.run("choose", 9, status=1)
 
 
+@pytest.mark.parametrize("name", ["a_11_100_hw1.ipynb", "a_11_assignsubmission_file/hw1.ipynb"])
+def test_a_mailed_correction_is_pointed_out_and_outlasts_the_next_download(teacher, name):
+    uploaded = {name: teacher.work("s1", "q5")}
+    teacher.grade(uploaded, pack=dated(1))
+    said = teacher.grade({"fixed.ipynb": teacher.work("S 1")}, pack=dated(2))
+    assert teacher.column("score") == ["11", "16"]
+    teacher.obey(said, "if it is")
+    assert "Nothing needs your decision" in teacher.grade(uploaded, pack=dated(3))
+    assert (teacher.row["site_id"], teacher.row["score"]) == ("11", "16")
+
+
 def test_a_question_stays_until_it_is_answered_and_no_longer(teacher):
     teacher.grade({"a.ipynb": teacher.work("s1")})
     files = {"a.ipynb": teacher.work("", "q5")}

@@ -23,6 +23,8 @@ MOODLE = {
     "参加者 7\tA One\t{}\t20.00\tYes\n参加者 8\tB Two\t\t20.00\tYes",
     "rearranged": "Marks, week 1,,\n,,,\nMaximum grade,Full name,Grade,Identifier\n"
     "２０,A One,{},Participant ７\n,,,\n",
+    "quoted": 'Identifier,"Full name",Online text,Grade,"Maximum grade",Open\n'
+    '"Participant 7","A One","A ""b"",\n""",{},"20.00",5" tall\n',
     "blind": "Identifiant,Statut,Note,Note maximale,Modifiable\nParticipant 7,Remis,{},20.00,Oui\n",
 }
 
@@ -96,6 +98,18 @@ def test_moodle_is_filled_in_any_language(moodle, language):
     sheet = MOODLE[language]
     grade = "18,5" if language == "German" else "18.5"
     assert export(moodle, sheet.format(""))[1] == sheet.format(grade)
+
+
+def test_a_score_in_doubt_waits_for_her_word(teacher):
+    teacher.grade({"onea_11_1_hw1.pdf": b"%PDF", "team_a_12_2_hw1.ipynb": teacher.work()})
+    for key, question in [("onea", "q6"), ("onea", "q1"), ("team_a", "q6")]:
+        teacher.mark(key, question, 2)
+    said, filled = export(teacher, CANVAS.format("", ""))
+    assert (filled, "onea (11): needs your decision" in said) == (CANVAS.format("", 18), True)
+    teacher.obey(teacher.run("files"), "to accept that")
+    said, filled = export(teacher, CANVAS.format("", ""))
+    assert filled == CANVAS.format(4, 18)
+    assert "names differ:\n    team_a (12): Same, B\n" in said and "onea" not in said
 
 
 def test_a_teams_number_is_not_taken_for_a_participants(teacher):

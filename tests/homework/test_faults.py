@@ -152,6 +152,14 @@ def test_work_that_cannot_be_run_has_no_score_and_is_tried_again(teacher, monkey
     assert "could not" not in str(teacher.rows)
 
 
+def test_a_file_that_cannot_be_run_is_not_chosen(teacher, monkeypatch):
+    teacher.grade({"a_11_1_hw1.ipynb": teacher.work(), "a_11_2_x.py": b"x = 1"})
+    monkeypatch.setattr(grading, "autograde", lambda job: Failure("no kernel"))
+    assert "nothing was chosen" in teacher.run("choose", 2, status=1)
+    teacher.run("grade")
+    assert teacher.row["score"] == "16"
+
+
 @pytest.mark.slow
 def test_a_worker_that_dies_or_overruns_is_replaced():
     jobs = ["__import__('os')._exit(1)", "1 / 0", "6 * 7"]

@@ -125,7 +125,8 @@ def test_debris_is_ignored_and_nothing_else_is(term, tmp_path, pack):
     table = listed(term, pack(tmp_path / ("in.zip" if pack is zip_of else "in"), files))
     assert {row["assignment"] for row in table} == {HW1}
     assert {row["student"]: row["status"].partition("; ")[2] for row in table} == {
-        **dict.fromkeys("abéd", "ID shared with another submission"),
+        **dict.fromkeys("abé", "ID shared with another submission; needs your decision"),
+        "d": "ID shared with another submission",
         "empty": "empty file",
         **dict.fromkeys(["cut", "deep", "list"], "corrupt notebook"),
         "blank": "empty notebook",

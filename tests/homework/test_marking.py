@@ -51,7 +51,6 @@ def post(address, **fields):
         return f"{error.code} {error.read().decode()}"
 
 
-@pytest.mark.slow
 def test_a_class_is_marked_by_keyboard(marked, address, browser):
     page = browser.new_context(bypass_csp=True).new_page()  # the escaping must hold by itself
     page.set_default_timeout(60_000)
@@ -72,6 +71,7 @@ def test_a_class_is_marked_by_keyboard(marked, address, browser):
     page.keyboard.type("m15\n")
     shows("#problem", "The most is 4")
     shows("#name", "b (12)")
+    shows("#state", "Not saved")
     page.keyboard.press("Control+a")
     page.keyboard.type("1,5\nab1\n")  # without waiting for anything
     shows("#answer", "could not be run")
@@ -86,8 +86,11 @@ def test_a_class_is_marked_by_keyboard(marked, address, browser):
         page.keyboard.press(key)
     expect(page.locator("#rubric :checked")).to_have_count(2)
     expect(page.locator("#comment")).to_have_value("Say **why**, 1 of 2.")
+    page.keyboard.press("Shift+ArrowLeft")
+    shows("#title", "5.")
+    shows("#count", "3 of 4 marked")  # nobody has read the scan
     page.select_option("#question", index=0)
-    shows("#answer", "✓ Correct")
+    shows("#answer", "def mean_squared_error")
     page.get_by_label("Mark", exact=False).filter(has=page.locator("xpath=self::input")).fill("1")
     page.get_by_role("button", name="Next", exact=False).first.click()
     shows("#state", "Saved")
@@ -95,6 +98,25 @@ def test_a_class_is_marked_by_keyboard(marked, address, browser):
     assert {url.partition("/")[2][:10] for url in requests if url.startswith("http")} == {
         "/127.0.0.1"
     }
+    page.close()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends signals")
+def test_the_page_says_whose_marks_it_could_not_save(marked, browser):
+    page = browser.new_page()
+    process, wait_for = start("mark", marked.folder, "--no-browser")
+    try:
+        page.goto(wait_for(r"http://127\.0\.0\.1:\S+"))
+        expect(page.locator("#name")).to_contain_text("a (11)", timeout=60_000)
+        page.keyboard.press("a")
+        expect(page.locator("#state")).to_have_text("Saved", timeout=60_000)
+    finally:
+        process.send_signal(signal.SIGHUP)  # as when the terminal is closed
+        process.wait(60)
+    assert marked.column("score")[0] == "20"
+    page.keyboard.type("\n1")
+    expect(page.locator("#problem")).to_contain_text("redo b (12)", timeout=60_000)
+    expect(page.locator("#state")).to_have_text("Not saved")
     page.close()
 
 
@@ -118,17 +140,15 @@ def test_the_token_guards_everything_and_a_stale_page_undoes_nothing(marked, add
         assert gradebook.find_submission(HW1, "b-12").needs_manual_grade
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="sends signals")
-@pytest.mark.parametrize("how", ["SIGINT", "SIGHUP"])
-def test_the_results_are_fresh_however_the_command_ends(marked, how):
+def test_ctrl_c_ends_the_command_with_fresh_results(marked):
     process, wait_for = start("mark", marked.folder, "--no-browser")
     try:
         post(wait_for(r"http://127\.0\.0\.1:\S+"), mark="3")
     finally:
-        process.send_signal(getattr(signal, how))
+        process.send_signal(signal.SIGINT)
         status = process.wait(60)
-    assert (marked.column("score")[0], status == 0) == ("19", how == "SIGINT")
+    assert (marked.column("score")[0], status) == ("19", 0)
 
 
 def test_feedback_gives_the_reasons_and_keeps_the_teachers_notes(marked):

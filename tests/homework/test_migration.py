@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from classroom.homework import migration
+from classroom.homework.outputs import digest
 from classroom.homework.term import Term
 from tests.homework.students import HW1, as_bytes, rows
 from tests.homework.teacher import Teacher, without_kernels
@@ -38,8 +39,8 @@ def another(old, record, path):
     """A second file in the row, as format 1 kept it."""
     notebook = json.loads((old.folder / RECORD / record["current"]["kept_as"]).read_bytes())
     next(each for each in notebook["cells"] if each["id"] == "q6")["source"] = "Other words."
-    (old.folder / RECORD / "other.ipynb").write_bytes(as_bytes(notebook))
-    return record["current"] | {"path": path, "digest": "other", "kept_as": "other.ipynb"}
+    (old.folder / RECORD / "other.ipynb").write_bytes(content := as_bytes(notebook))
+    return record["current"] | {"path": path, "digest": digest(content), "kept_as": "other.ipynb"}
 
 
 def test_marks_and_comments_open_without_running_anything(old):
@@ -103,3 +104,14 @@ def test_groups_that_were_merged_are_parted(old):
     edit_record(old, merged)
     old.run("grade")
     assert [(row["site_id"], row["score"]) for row in old.rows] == [("5001", "19"), ("5002", "16")]
+    assert [Path(row["feedback"]).stem for row in old.rows] == ["lab-1-5001", "lab-1-5002"]
+
+
+def test_an_old_download_does_not_displace_the_marked_file(old):
+    def mailed(record):
+        record["current"]["path"], record["site_id"], record["student"] = "a.ipynb", "", "a"
+        record["others"] = [another(old, record, "a.ipynb")]
+
+    edit_record(old, mailed)
+    said = old.grade({"a.ipynb": (old.folder / RECORD / "other.ipynb").read_bytes()})
+    assert (old.row["score"], "an old download" in said) == ("19", True)

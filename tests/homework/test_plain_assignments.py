@@ -65,7 +65,6 @@ def test_questions_and_rubrics_are_read_from_the_term(plain_term):
     assert [line.marks for line in questions["plot"].rubric] == [0.5, 0.75, 0.75]
 
 
-@pytest.mark.slow
 def test_each_test_sees_its_own_answer_and_cannot_be_edited_away(plain_term):
     notebook = filled(plain_term, a_answer="result = 2", b_answer="result = 1", b="pass")
     insert(notebook, "b-answer", "import sys; print('a warning', file=sys.stderr)")

@@ -101,7 +101,7 @@ def row_of(term, student):
         ),
         ("Élève 学生", "2 2 3 4 5 -", ["output cut short", "timeout"]),
         ("mangled", "2 0 0 4 5 -", ["missing cells", "duplicated cells", "edited checks"]),
-        ("'=<img src=x onerror=ran=1>", "2 2 3 4 0 -", ["ID shared"]),
+        ("'=<img src=x onerror=ran=1>", "2 2 3 4 0 -", ["ID shared", "decision"]),
         ("script", "2 2 3 4 5 -", [".py script"]),
         ("old", "2 2 3 4 5 -", ["another term's handout"]),
         ("blank", "0 0 0 0 0 0", ["ID missing"]),

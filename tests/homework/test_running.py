@@ -6,11 +6,11 @@ import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from assignments.homework import variant_number
 from classroom.homework.assignment import load_assignment
-from classroom.homework.autograde import Job, autograde
+from classroom.homework.autograde import Job, autograde, is_lack
 from classroom.homework.editions import is_automatic
 from classroom.homework.repair import repair
 from classroom.homework.work import Cell, Work, read_work
@@ -55,6 +55,8 @@ def copies_retyped(term):
 def installs(term):
     lines = ["%pip install absent \\\n    lost", "!pip install \\\n  absent", "import sys, piplite"]
     lines += ["!{sys.executable} -m pip install absent", "await piplite.install('absent')"]
+    lines += ["import subprocess", "subprocess.check_call(['pip', 'install', 'absent'])"]
+    lines += ["subprocess.run('pip install absent', shell=True, check=True)", "%matplotlib widget"]
     lines += ["import numpy as np", "from helpers import fit_polynomial"]
     return insert(answered(term.folder, "s1", imports="\n".join(lines)), "q1", "pip install absent")
 
@@ -101,7 +103,6 @@ def format_3(term):
     return json.loads(nbformat.writes(answered(term.folder, "s1"), version=3))
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*id.* field")
 @pytest.mark.parametrize(
     "make", [copies_retyped, installs, reordered, mended_below, bare_and_from_jupyterlite, format_3]
@@ -115,7 +116,6 @@ def test_a_correct_notebook_earns_every_mark(small_term, make):
     ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("line", [' STUDENT_ID = "{}"', 'mine = "{}"\nSTUDENT_ID: str = mine'])
 def test_the_data_are_those_of_the_id_that_the_notebook_really_uses(small_term, line):
     def variant(text):
@@ -131,7 +131,6 @@ def test_the_data_are_those_of_the_id_that_the_notebook_really_uses(small_term, 
     assert (marks(result), result.typed_id) == (FULL, hers)
 
 
-@pytest.mark.slow
 def test_what_this_computer_lacks_is_named(small_term):
     imports = "import numpy as np\nfrom helpers import fit_polynomial"
     inside = "def standard_error(*_):\n    import absent_too"
@@ -149,7 +148,17 @@ def test_what_this_computer_lacks_is_named(small_term):
     ]
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize("saved", [[], [new_output("error", ename="E", evalue="", traceback=[])]])
+def test_a_costly_failure_that_she_never_had_is_named(small_term, saved):
+    notebook = answered(small_term.folder, "s1")
+    answer = cell(notebook, "q3-answer")
+    answer.update(source=f"np.newer_name\n{answer.source}", execution_count=7, outputs=saved)
+    result = autograde(Job(small_term, HW1, read(notebook)))
+    assert marks(result) == [2, 2, 0, 4, 5]
+    note = "a cell failed here, but not in the saved notebook (AttributeError)"
+    assert (result.notes, is_lack(note)) == ([] if saved else [note], True)
+
+
 def test_her_own_helpers_module_never_stands_in_for_ours(small_term):
     notebook = insert(answered(small_term.folder, "s1"), "q1", "import os; os._exit(1)")
     for name in ("helpers", "assignments", "classroom"):
