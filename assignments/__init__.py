@@ -5,7 +5,15 @@ keep their own copies of their checks, so what these accept and refuse must neve
 """
 
 from assignments.chance import expect_on_average, success_rate
-from assignments.comparing import close, expect, expect_labels, number, numbers, parts
+from assignments.comparing import (
+    close,
+    expect,
+    expect_estimate,
+    expect_labels,
+    number,
+    numbers,
+    parts,
+)
 from assignments.degree_rules import expect_degree_rule, true_errors_by_degree
 from assignments.homework import Homework
 from assignments.samples import random_target, spread_inputs
@@ -21,6 +29,7 @@ __all__ = [
     "close",
     "expect",
     "expect_degree_rule",
+    "expect_estimate",
     "expect_labels",
     "expect_on_average",
     "instant",

@@ -80,6 +80,20 @@ def expect(
     raise Mistake(difference(name, got, right, agree))
 
 
+def expect_estimate(
+    got: Any, truth: float, mistakes: Mapping[str, float], tolerance: float, advice: str = ""
+) -> None:
+    """Accept a number near the truth. Name a wrong one only if this is a rounding of it."""
+    got = number(got)
+    if close(got, truth, tolerance):
+        return
+    for message, wrong in sorted(mistakes.items(), key=lambda each: abs(each[1] - got)):
+        if close(got, wrong, 0.005) or got == float(f"{wrong:.2g}"):
+            raise Mistake(message)
+    side = "high" if got > truth else "low"
+    raise Mistake(f"{got:.3g} is more than {tolerance:.0%} too {side}. {advice}".strip())
+
+
 def difference(name: str, got: ArrayLike, right: ArrayLike, agree: ArrayLike) -> str:
     """Describe the first entry that does not agree, with enough digits to show that."""
     if np.shape(got) != np.shape(right):

@@ -14,6 +14,7 @@ from assignments.verdict import Case, Mistake, call
 from helpers import degree_sweep
 
 POINTS, MAX_DEGREE, NEEDED = 40, 25, 0.65
+EXACT = 0.15  # sound rules find the target's own degree about half of the time
 GRID = (np.arange(400) + 0.5) / 200 - 1
 
 
@@ -76,10 +77,12 @@ def expect_degree_rule(function: Any, case: Case, own: Sequence, true_errors: An
                 f"error was under {kind.slack:g} times the best in {rate:.0%} of the trials, and "
                 f"{NEEDED:.0%} are needed.\n  {remark}"
             )
-    if all(chosen != degree for chosen, degree in choices):
+    exact = sum(chosen == degree for chosen, degree in choices)
+    if exact < EXACT * len(choices):
         raise Mistake(
-            f"You come close, but never chose the target's own degree in {len(choices)} tries. "
-            f"Are you off by one? Position 0 of a list of errors is degree 0.\n  {remark}"
+            f"You come close, but chose the target's own degree in only {exact} of "
+            f"{len(choices)} tries. Are you off by one? Position 0 of a list of errors is "
+            f"degree 0.\n  {remark}"
         )
     return remark
 
@@ -94,6 +97,6 @@ def _habit(choices: list[tuple[int, int]], own_degree: int) -> str:
     habits = " and often ".join(fault for fault, where in faults.items() if where.mean() > 0.15)
     return (
         f"Your degree is often {habits or 'a poor one'}. Score every degree on points that it was "
-        "not fitted to, and take the lowest score: not the narrowest gap, the first dip or a "
+        "not fitted to, and take the lowest error: not the narrowest gap, the first dip or a "
         "fixed bar."
     )

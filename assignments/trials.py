@@ -1,8 +1,9 @@
 """Try a learner's function on several examples, and find the wrong function that it agrees with."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ class Trials:
         for example in self._examples:
             try:
                 result = call(function, *example)
+                if isinstance(result, Iterator):  # such as `zip(*pairs)`
+                    result = call(partial(list, result))
                 self._results.append(parts(result, *names) if names else result)
             except Mistake as mistake:
                 raise self._on(example, str(mistake)) from None
@@ -35,6 +38,7 @@ class Trials:
         mistakes: Callable[..., Mapping[str, ArrayLike]] | None = None,
         part: str | None = None,
         tolerance: float = 1e-4,
+        advice: str = "",
     ) -> None:
         """Accept what `solution` returns. `mistakes` returns wrong results by their messages."""
         name, results = f"Your {part or 'result'}", []
@@ -50,7 +54,10 @@ class Trials:
                 if mistakes and (named := self._explanation(mistakes, results, tolerance)):
                     raise Mistake(named)
                 found = got.reshape(()) if got.size == 1 and not right.ndim else got
-                raise self._on(example, difference(name, found, right, agree))
+                is_column = right.ndim == 1 and got.shape == (len(right), 1)
+                remedy = "Flatten it with `.ravel()`." if is_column else advice
+                message = f"{difference(name, found, right, agree)} {remedy}"
+                raise self._on(example, message.strip())
 
     def _explanation(self, mistakes: Callable, results: list, tolerance: float) -> str | None:
         """A mistake is named only if it explains every result, and not one by coincidence."""

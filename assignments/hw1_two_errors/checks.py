@@ -1,6 +1,5 @@
 """Checks for homework 1: training error, test error and true error."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,10 @@ from numpy import ndarray
 
 from assignments import (
     Case,
-    Mistake,
     Trials,
     call,
     close,
+    expect_estimate,
     expect_on_average,
     instant,
     number,
@@ -35,7 +34,7 @@ def _sample(rng: np.random.Generator, n: int) -> tuple[ndarray, ndarray]:
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     while True:  # until no tempting answer is right by accident
         data, key = _recycled_test_set(rng)
-        if not any(close(wrong, key["R"], LEEWAY + 0.03) for wrong in key["tempting"]):
+        if not any(close(wrong, key["R"], LEEWAY + 0.03) for wrong in key["tempting"].values()):
             return data, key
 
 
@@ -55,9 +54,20 @@ def _recycled_test_set(rng: np.random.Generator) -> tuple[dict, dict]:
             fresh = np.mean(misses**2)
             mixed = (20 * train + 25 * fresh) / 45
             if abs(fresh / truth - 1) < 0.05 and mixed < 0.7 * truth:
-                x_test, y_test = rng.permutation(np.hstack([(x_train, y_train), (x, y)]), axis=1)
+                points = rng.permutation(np.hstack([(x_train, y_train), (x, y)]), axis=1)
+                # A guess that the copies come first must not work. A spawn keeps each seed's data.
+                while close(_error(model, *points[:, 20:]), truth, LEEWAY + 0.03):
+                    points = rng.spawn(1)[0].permutation(points, axis=1)
+                x_test, y_test = points
                 data = {"x_train": x_train, "y_train": y_train, "x_test": x_test, "y_test": y_test}
-                tempting = [train, mixed, fresh**0.5, mixed**0.5, np.mean(abs(misses))]
+                tempting = {
+                    "This is the error on the training data, which the model has seen.": train,
+                    "This counts test points that are copies of training points.": mixed,
+                    "This is the root of a mean squared error. Leave it squared.": fresh**0.5,
+                    "This is a root, and it counts copies of training points.": mixed**0.5,
+                    "This is a mean absolute error. Square each miss.": np.mean(abs(misses)),
+                    "You divided by 45. Count only the points that you kept.": fresh * 25 / 45,
+                }
                 return data, {"expected_error": fresh, "R": truth, "tempting": tempting}
 
 
@@ -102,14 +112,18 @@ def check_two_errors(function: Any, case: Case) -> None:
         }
 
     def test_mistakes(x: ndarray, y: ndarray, x_new: ndarray, y_new: ndarray, degree: int) -> dict:
+        right = test(x, y, x_new, y_new, degree)
         refit = test(x_new, y_new, x_new, y_new, degree)
         return {
             "Your test error is the error on the training data.": test(x, y, x, y, degree),
             "You fitted again on the test data. Score the model that you had.": refit,
+            "Divide the test losses by their own number.": right * len(x_new) / len(x),
         }
 
     sizes = ((15, 25, 4), (12, 7, 1), (20, 20, 6))
-    examples = [(*_sample(case.rng, n), *_sample(case.rng, m), degree) for n, m, degree in sizes]
+    # The first can be worked by hand, and its test error is the lower of the two.
+    examples = [(*np.array([[0.0, 1, 2], [0, 3, 3]]), *np.array([[1.0, 3], [2.25, 5.5]]), 1)]
+    examples += [(*_sample(case.rng, n), *_sample(case.rng, m), degree) for n, m, degree in sizes]
     trials = Trials(function, examples, "training error", "test error")
     trials.expect(train, train_mistakes, "training error")
     trials.expect(test, test_mistakes, "test error")
@@ -133,12 +147,13 @@ def check_standard_error(function: Any, case: Case) -> None:
         return call(function, model, x, model(x) - miss), spread / root, mistakes
 
     # Noise of three shapes, so that no formula which assumes one of them is right.
-    for noise in (
+    noises = (
         lambda m: case.rng.normal(0, 0.2, m),
         lambda m: case.rng.choice([-1, 1], m) * case.rng.uniform(3, 6, m),
         lambda m: case.rng.normal(0, 5, m) * np.where(case.rng.random(m) < 0.2, 1, 0.1),
-    ):
-        expect_on_average(partial(trial, noise), "Your standard error", tolerance=0.12)
+    )
+    advice = "Take the standard deviation of all m squared misses, and divide it by √m."
+    expect_on_average(trial, noises, "Your standard error", 0.12, advice)
 
 
 @instant
@@ -158,36 +173,20 @@ def check_generalization_error(function: Any, case: Case) -> None:
         }
 
     examples = []
-    for noise, size in ((0.3, 0.8), (2.0, 0.7), (0.1, 3.0)):
+    for noise, size, bend in ((0.3, 0.8, [0, 0]), (2.0, 0.7, []), (0.1, 3.0, [0, 0])):
         target = random_target(case.rng, 3)
-        miss = noise * size * np.polynomial.Legendre([1, 1, 0, 0, case.rng.uniform(0.8, 1.2)])
+        miss = noise * size * np.polynomial.Legendre([1, 1, *bend, case.rng.uniform(0.8, 1.2)])
         examples.append((target + miss, target, noise))
-    trials = Trials(function, examples)
-    try:
-        trials.expect(true_error, mistakes, tolerance=0.05)
-    except Mistake as mistake:
-        if str(mistake) in mistakes(*examples[0]):
-            raise
-        advice = "If you average over points, spread 100,000 of them evenly over [−1, 1]."
-        raise Mistake(f"{mistake}\n  {advice}") from None
+    advice = (
+        "If you simulate, spread 100,000 points evenly over [−1, 1], and give each its own "
+        "normal noise."
+    )
+    Trials(function, examples).expect(true_error, mistakes, tolerance=0.05, advice=advice)
 
 
 @instant
 def check_expected_error(answer: Any, case: Case) -> str:
     answer, truth = number(answer), case.secret("R")
-    if close(answer, truth, LEEWAY):
-        return f"The model's true error is {truth:.3g}."
-    messages = (
-        "This is the error on the training data, which the model has seen.",
-        "This score counts test points that are copies of training points.",
-        "This is the root of a mean squared error. Leave it squared.",
-        "This is the root of a score that counts copies of training points.",
-        "This is a mean absolute error. Square each miss.",
-    )
-    distances = abs(answer / case.secret("tempting") - 1)
-    if distances.min() < 0.05:
-        raise Mistake(messages[distances.argmin()])
-    raise Mistake(
-        f"{answer:.3g} is more than 15% too {'high' if answer > truth else 'low'}. "
-        "Score the given model on every point that it has never seen, and on no others."
-    )
+    advice = "Take the model's mean squared error on all the points that it has never seen."
+    expect_estimate(answer, truth, case.secret("tempting"), LEEWAY, advice)
+    return f"The model's true error is {truth:.3g}."

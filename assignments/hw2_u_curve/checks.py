@@ -32,7 +32,7 @@ def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     for x in [spread_inputs(rng, 40).round(3) for _ in range(2)]:
         data += [x, (target(x) + rng.normal(0, 0.2, 40)).round(2)]
     labels = rng.permutation([*REASONS, *rng.choice(list(REASONS), 2)]).tolist()
-    teams = [_team(rng, label) for label in labels]
+    teams = _teams(rng, labels)
     key = {"true_errors": true_errors_by_degree(data[0], data[1], target, 0.2), "diagnoses": labels}
     return dict(zip(ARGUMENTS, data, strict=True)) | {"teams": teams}, key
 
@@ -42,6 +42,16 @@ def _smoothers() -> ndarray:
     """For each degree, the matrix from the 24 training labels to the predictions at all inputs."""
     tables = [np.polynomial.legendre.legvander(INPUTS, degree) for degree in range(19)]
     return np.array([table @ np.linalg.pinv(table[:24]) for table in tables])
+
+
+def _teams(rng: np.random.Generator, labels: list[str]) -> list[list[float]]:
+    """An underfit has smaller errors than a good fit, so that only the floors tell them apart."""
+    teams = np.array([_team(rng, label) for label in labels])
+    stiff, good = labels.index("underfits"), labels.index("about right")
+    while True:
+        scaled = teams * 10 ** rng.uniform(-2, 1, (len(teams), 1))
+        if scaled[stiff, 2] < scaled[good, 1]:
+            return [[float(f"{error:.3g}") for error in team] for team in scaled]
 
 
 def _team(rng: np.random.Generator, label: str) -> list[float]:
@@ -56,8 +66,8 @@ def _team(rng: np.random.Generator, label: str) -> list[float]:
             "about right": (train > 0.75) & (train < 1.1) & (test > 1) & (test < 1.3),
         }[label]
         if clear.any():
-            degree, units = rng.choice(np.flatnonzero(clear)), 10 ** rng.uniform(-2, 1)
-            return [float(f"{units * error:.3g}") for error in (1, train[degree], test[degree])]
+            degree = rng.choice(np.flatnonzero(clear))
+            return [1, train[degree], test[degree]]
 
 
 def _sample(rng: np.random.Generator, n: int) -> tuple[ndarray, ndarray]:
@@ -113,10 +123,12 @@ def check_error_curves(function: Any, case: Case) -> None:
         }
 
     sizes = ((15, 25, 6), (20, 9, 3))
-    examples = [(*_sample(case.rng, n), *_sample(case.rng, m), top) for n, m, top in sizes]
-    trials = Trials(function, examples, "training errors", "test errors")
-    trials.expect(lambda *given: degree_sweep(*given).train, train_mistakes, "training errors")
-    trials.expect(lambda *given: degree_sweep(*given).test, test_mistakes, "test errors")
+    examples = [(*np.array([[0.0, 1, 2], [0, 3, 3]]), *np.array([[1.0, 3], [2.25, 5.5]]), 1)]
+    examples += [(*_sample(case.rng, n), *_sample(case.rng, m), top) for n, m, top in sizes]
+    train, test = "list of training errors", "list of test errors"
+    trials = Trials(function, examples, train, test)
+    trials.expect(lambda *given: degree_sweep(*given).train, train_mistakes, train)
+    trials.expect(lambda *given: degree_sweep(*given).test, test_mistakes, test)
 
 
 @instant
@@ -145,11 +157,12 @@ def check_ridge_weights(function: Any, case: Case) -> None:
             "The constant w₀ is missing. Return it first.": fit(penalty)[1:],
         }
 
-    examples = []
+    examples = [(np.array([-1.0, 0.5, 1.0]), np.array([1.0, 2.0, 6.0]), 2, 0.5)]
     for n, degree, penalty in ((10, 5, 0.3), (10, 14, 0.02), (25, 2, 6.0)):
         x = np.append(case.rng.uniform(-1, 1, n), [-1, 1])
         examples.append((x, cubic(x) + case.rng.normal(0, 0.4, n + 2), degree, penalty))
-    Trials(function, examples).expect(ridge, mistakes, tolerance=0.01)
+    advice = "Solve for all the weights together, and penalize each of them except the first."
+    Trials(function, examples).expect(ridge, mistakes, tolerance=0.01, advice=advice)
 
 
 @instant

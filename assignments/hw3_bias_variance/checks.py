@@ -1,6 +1,6 @@
 """Checks for homework 3: bias, variance and noise."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from assignments import (
     Trials,
     call,
     close,
-    expect,
+    expect_estimate,
     expect_labels,
     expect_on_average,
     instant,
@@ -28,7 +28,7 @@ SIZES = (18, 20, 23, 26, 30)
 SHARED = {"sizes": SIZES}
 REASONS = {
     "more data": "its curves are still far apart, on either side of the noise floor",
-    "more capacity": "its curves have met far above the noise floor, and data cannot cure bias",
+    "more capacity": "its curves have met far above the noise floor, so its model is too stiff",
     "neither": "its curves have met at the noise floor, and no model gets below that",
 }
 
@@ -54,6 +54,7 @@ def _tempting(readings: ndarray) -> dict[str, float]:
     rows = readings.var(axis=1, ddof=1)
     pooled, spread, typical = rows.mean(), np.mean(rows**0.5), np.median(rows)
     return {
+        "Even the best model misses, since every new reading has noise of its own.": 0,
         "This is a training error: each row's mean was fitted to that same row.": pooled * 2 / 3,
         "This is σ. The lowest possible squared error is σ².": pooled**0.5,
         "This is a typical σ. The lowest possible squared error is σ².": spread,
@@ -62,6 +63,7 @@ def _tempting(readings: ndarray) -> dict[str, float]:
         "This is the error of a mean of three readings, not of a new one.": pooled / 3,
         "You averaged standard deviations, which runs low. Average variances.": spread**2,
         "The median of the rows' variances runs low. Take their mean.": typical,
+        "This is the first row's variance alone. Average over all the rows.": rows[0],
     }
 
 
@@ -75,7 +77,7 @@ def _smoother(n: int, degree: int) -> tuple[ndarray, ndarray]:
 
 def _curves(rng: np.random.Generator, label: str) -> ndarray:
     """A real model's mean training and test error at each size, in units of σ²."""
-    spare = {"more data": 10, "more capacity": -1, "neither": 0}[label]
+    spare = {"more data": 11, "more capacity": -1, "neither": 0}[label]
     degree = int(rng.integers(1, 3))
     target, noise = random_target(rng, degree - min(spare, 0)), rng.uniform(0.25, 0.35)
     errors = []
@@ -89,7 +91,8 @@ def _curves(rng: np.random.Generator, label: str) -> ndarray:
 
 @instant
 def check_redrawn_fits(function: Any, case: Case) -> None:
-    for n, m, degree, noise, draws in ((12, 7, 2, 0.3, 600), (16, 10, 5, 2.5, 400)):
+    def trial(setting: tuple) -> tuple[Any, float, dict]:
+        n, m, degree, noise, draws = setting
         x_train, x_test = spread_inputs(case.rng, n), np.linspace(-0.85, 0.85, m)
         target = random_target(case.rng, degree + 1)
         result = call(function, x_train, x_test, target, noise, degree, draws)
@@ -118,19 +121,27 @@ def check_redrawn_fits(function: Any, case: Case) -> None:
             "Your noise has standard deviation 1. Scale it by `noise`.": exact / noise**2,
             "Your noise is too weak. Is it uniform? It should be normal.": exact / 3,
         }
-        expect(fits.var(axis=0).mean(), exact, mistakes, "The variance of your fits", 0.2)
+        variance = fits.var(axis=0).mean()
         mean_fit = fit_polynomial(x_train, target(x_train), degree)(x_test)
-        if np.mean((fits.mean(axis=0) - mean_fit) ** 2) > 0.05 * exact:
-            raise Mistake("Your fits centre on the wrong curve. Check the target and the degree.")
+        if np.mean((fits.mean(axis=0) - mean_fit) ** 2) > 0.05 * max(exact, variance):
+            raise Mistake(
+                "Your fits centre on the wrong curve. Check the degree, keep the inputs as they "
+                "are, and add noise of mean 0 to target(x_train)."
+            )
+        return variance, exact, mistakes
+
+    settings = (12, 7, 2, 0.3, 600), (16, 10, 5, 2.5, 400)
+    advice = "Keep the inputs as they are, and add `rng.normal(0, noise, n)` to the n labels."
+    expect_on_average(trial, settings, "The variance of your fits", 0.2, advice)
 
 
 def _bundle(rng: np.random.Generator, noise: float) -> tuple[ndarray, ndarray, float]:
-    """Fits that vary far more at some inputs than at others, as real ones do."""
+    """Fits that vary far more at some inputs than at others, and not symmetrically."""
     m = int(rng.integers(40, 200))
-    truth, bias = rng.normal(0, 3, m), noise * rng.normal(0.3, 1, m)
+    truth, bias = rng.normal(0, 3, m), noise * rng.normal(0.5, 0.8, m)
     spread = noise * rng.permutation(np.geomspace(0.05, 2.5, m))
     # So many rows that the usual small-sample corrections make no difference.
-    return truth + bias + spread * rng.normal(size=(300, m)), truth, noise
+    return truth + bias + spread * (1 - rng.exponential(size=(300, m))), truth, noise
 
 
 def _bias2(fits: ndarray, truth: ndarray, noise: float) -> float:
@@ -183,8 +194,9 @@ def check_decompose(function: Any, case: Case) -> None:
     trials = Trials(function, [_bundle(case.rng, noise) for noise in (0.3, 2.0)], *names)
     trials.expect(_bias2, bias_mistakes, "bias²", tolerance=0.02)
     trials.expect(_variance, variance_mistakes, "variance", tolerance=0.02)
-    for noise in (0.3, 2.0):  # on average, since the error may be measured on fresh labels
-        expect_on_average(partial(total, noise), "Your expected error", tolerance=0.15)
+    advice = "Add up bias², the variance and σ², each just as it is."
+    # On average, since the error may be measured on fresh labels.
+    expect_on_average(total, (0.3, 2.0), "Your expected error", 0.15, advice)
 
 
 @instant
@@ -195,18 +207,9 @@ def check_remedies(answer: Any, case: Case) -> None:
 @instant
 def check_noise_floor(answer: Any, case: Case) -> str:
     answer, floor = number(answer), case.secret("noise") ** 2
-    if close(answer, floor, LEEWAY):
-        return f"The true σ² is {floor:.3g}."
-    distances = {
-        message: abs(answer / wrong - 1)
-        for message, wrong in _tempting(case.data["readings"]).items()
-    }
-    if min(distances.values()) < 0.03:
-        raise Mistake(min(distances, key=distances.__getitem__))
-    raise Mistake(
-        f"{answer:.3g} is more than 15% too {'high' if answer > floor else 'low'}. "
-        "Estimate the noise's variance within each row, and use all twelve rows."
-    )
+    advice = "Estimate the noise's variance within each row, and use all twelve rows."
+    expect_estimate(answer, floor, _tempting(case.data["readings"]), LEEWAY, advice)
+    return f"The true σ² is {floor:.3g}."
 
 
 @instant
@@ -229,8 +232,10 @@ def check_exact_variance(function: Any, case: Case) -> None:
             "Your tables lack the highest power. Degree d has d + 1 columns.": lower,
         }
 
-    examples = [
+    examples = [(np.array([-1.0, 0.0, 1.0]), np.array([0.0, 2.0]), 3.0, 1)]
+    examples += [
         (spread_inputs(case.rng, n), case.rng.uniform(-1.3, 1.3, m), noise, degree)
         for n, m, noise, degree in ((12, 40, 0.3, 3), (20, 15, 2.0, 5))
     ]
-    Trials(function, examples).expect(exact, mistakes)
+    advice = "Square the weights in a row of S and add them up. Then average over the rows."
+    Trials(function, examples).expect(exact, mistakes, advice=advice)

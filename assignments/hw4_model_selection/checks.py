@@ -22,6 +22,8 @@ from assignments import (
 )
 from helpers import cubic, degree_sweep, fit_polynomial
 
+WHERE = "`np.flatnonzero` gives one, and `np.where` does not."
+
 
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     target, x = random_target(rng, int(rng.integers(3, 12))), spread_inputs(rng, 40).round(3)
@@ -44,7 +46,8 @@ def _scores(rng: np.random.Generator) -> tuple[ndarray, ndarray]:
         honest = test[valid.argmin()]
         distinct = abs(valid.min() / test.min() - 1) > 0.1 and np.sum(valid == valid.min()) == 1
         alone = np.isin([*valid, *test], [honest, honest.round(2)]).sum() == 1
-        if distinct and alone and honest > 1.1 * max(valid.min(), test.min()):
+        agreed = (valid + test).argmin() == valid.argmin()
+        if distinct and alone and not agreed and honest > 1.1 * max(valid.min(), test.min()):
             return valid, test
 
 
@@ -74,10 +77,10 @@ def check_make_folds(function: Any, case: Case) -> None:
         result = call(function, n, k, case.rng)
         if not np.iterable(result):
             raise Mistake("Return a list of folds, each an array of indices.")
-        given = list(result)
+        given = call(partial(list, result))
         folds = [numbers(fold, "A fold") for fold in given]
         if len(folds) != k or any(fold.ndim != 1 for fold in folds):
-            raise Mistake(f"For k = {k}, return {k} folds, each a flat array of indices.")
+            raise Mistake(f"For k = {k}, return {k} folds, each a flat array of indices. {WHERE}")
         if any(np.asarray(fold).dtype.kind not in "iu" for fold in given if len(fold)):
             raise Mistake("A fold should list indices as integers, not as floats, True or False.")
         indices, sizes = np.concatenate(folds), [len(fold) for fold in folds]
@@ -127,8 +130,10 @@ def check_cross_validation_error(function: Any, case: Case) -> None:
         folds = np.array_split(case.rng.permutation(n), k)
         return x, cubic(x) + case.rng.normal(0, 0.4, n), degree, folds
 
-    trials = Trials(function, [example(24, 2, 4), example(36, 4, 6)])
-    trials.expect(lambda *given: np.mean(scores(*given)), mistakes)
+    small = np.arange(6.0), np.array([1.0, 0, 4, 2, 8, 5]), 1, [*np.array([[3, 0], [1, 5], [4, 2]])]
+    advice = "Fit to `np.delete(x, fold)`, score on `x[fold]` alone, and average over the folds."
+    trials = Trials(function, [small, example(24, 2, 4), example(36, 4, 6)])
+    trials.expect(lambda *given: np.mean(scores(*given)), mistakes, advice=advice)
     # Where the folds differ in size, it is just as sound to weigh every point alike.
     uneven = example(23, 1, 5)
     trials, sizes = Trials(function, [uneven]), [len(fold) for fold in uneven[3]]
@@ -152,13 +157,13 @@ def check_simplest_good_degree(function: Any, case: Case) -> None:
         return {
             "This is the degree with the lowest mean. A simpler one may be nearly as good.": best,
             "This is the highest degree under the bar. Take the lowest.": passing[-1],
-            "This is a score. Return its degree, which is its position.": mean[passing[0]],
+            "This is an error. Return its degree, which is its position.": mean[passing[0]],
             "You are one too high. Position 0 is degree 0.": passing[0] + 1,
             "You used each degree's own standard error. Use the best degree's.": under(error),
             "Your bar is two standard errors high. The rule has one.": under(2 * error[best]),
             "You averaged the standard errors. Use the best degree's.": under(error.mean()),
             "You used the smallest standard error. Use the best degree's.": under(error.min()),
-            "A score exactly at the bar passes too. Use <=.": np.argmax(mean < bar),
+            "An error exactly at the bar passes too. Use <=.": np.argmax(mean < bar),
             "You stopped at a degree over the bar. A lower one may be under it.": walked,
         }
 

@@ -22,7 +22,7 @@ WIDTHS = np.arange(4, 101, 4)
 POINTS, FEATURES = 60, 50
 PENALTIES = np.logspace(-3, 4, 29)
 # For each kind of problem: σ, how near the best R is good, and the pass mark.
-PROBLEMS = {"clean": (0.05, 2.0, 0.55), "noisy": (1.5, 1.25, 0.55)}
+PROBLEMS = {"clean": (0.05, 2.0, 0.55), "middling": (0.4, 1.5, 0.55), "noisy": (1.5, 1.25, 0.55)}
 # Everyone has the same features. RandomState's stream is the same in every NumPy.
 OWN_FEATURES = np.random.RandomState(5).normal(size=(POINTS, FEATURES)).round(2)
 SHARED = {"widths": WIDTHS, "features": OWN_FEATURES}
@@ -35,10 +35,12 @@ REASONS = {
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
     labels = rng.permutation([*REASONS, *REASONS, *rng.choice(list(REASONS), 2)]).tolist()
     sizes = rng.choice(np.arange(22, 47, 4), 6)
-    used = [
-        2 * n + rng.choice([-4, 4]) if label == "rises" else n + rng.choice([-6, -2, 2, 6])
-        for n, label in zip(sizes, labels, strict=True)
-    ]
+    falls = np.array(labels) == "falls"
+    while True:  # until errors fall on both sides of the peak, so that the side is no guide
+        offsets = np.where(falls, rng.choice([-6, -2, 2, 6], 6), rng.choice([-4, 4], 6))
+        if offsets[falls].min() < 0 and offsets[falls].max() == 6:
+            break
+    used = np.where(falls, sizes, 2 * sizes) + offsets
     noises, noise = rng.uniform(0.2, 0.6, 6), rng.uniform(0.2, 0.8)
     curves = [_expected_error(n, WIDTHS, s).round(2) for n, s in zip(sizes, noises, strict=True)]
     weights, y = _labels(rng, OWN_FEATURES, noise)
@@ -122,7 +124,8 @@ def check_descent_curve(function: Any, case: Case) -> None:
             "These are sums of squared errors. Take means.": right * len(test),
         }
 
-    examples = []
+    small = np.array([[1.0, 0, 1], [1, 2, 0], [2, 1, 1], [1, 1, 3], [0, 1, 2]])
+    examples = [(small[:2], np.array([1.0, 4.0]), small[2:], np.array([3.0, 0.0, 2.0]))]
     for n, m, total in ((6, 20, 14), (9, 25, 12)):
         features = case.rng.normal(size=(n + m, total))
         features[:n, :n] = _well_spread(case.rng, n, n, 1)
@@ -145,9 +148,12 @@ def check_noise_gain(function: Any, case: Case) -> None:
             "This is a norm. Leave it squared.": np.sum(values**-2) ** 0.5,
         }
 
-    examples = [(np.array([[2.0, 0.0], [0.0, 0.5], [0.0, 0.0]]),)]
+    examples = [(np.array([[2.0, 0.0], [0.0, 0.5], [0.0, 0.0]]),), (np.array([[3.0, 4.0]]),)]
     examples += [(case.rng.normal(size=shape),) for shape in ((12, 5), (6, 9))]
-    Trials(function, examples).expect(lambda x: np.sum(np.linalg.pinv(x) ** 2), mistakes)
+    advice = "Work from the singular values, with no labels and no inverse of XᵀX."
+    Trials(function, examples).expect(
+        lambda x: np.sum(np.linalg.pinv(x) ** 2), mistakes, advice=advice
+    )
 
 
 @instant
@@ -201,6 +207,6 @@ def check_choose_penalty(function: Any, case: Case) -> str:
                 f"{habit}On {kind} problems your penalty was typically {np.median(chosen):.2g}, "
                 f"where the best was about {np.median(best):.2g}. Its true error was under "
                 f"{slack:g} times the best in {rate:.0%} of them, and {needed:.0%} are needed. "
-                f"Score penalties from 0.001 to 10,000 on held-out points.\n  {remark}"
+                f"Try each power of ten from 0.001 to 10,000 on held-out points.\n  {remark}"
             )
     return remark

@@ -89,17 +89,15 @@ def check_compare(function: Any, case: Case) -> None:
             "The two are swapped: the mean difference comes first.": standard_error(a - b),
         }
 
-    def trial(shared: float, units: float) -> tuple[Any, float, dict]:
-        a, b = losses(shared, units, lead=case.rng.uniform(0.5, 1.5))
-        right, each, root = (
-            standard_error(a - b),
-            np.array([*map(standard_error, (a, b))]),
-            len(a) ** 0.5,
-        )
+    def trial(setting: tuple[float, float]) -> tuple[Any, float, dict]:
+        a, b = losses(*setting, lead=case.rng.uniform(0.5, 1.5))
+        right, root = standard_error(a - b), len(a) ** 0.5
+        each = np.array([standard_error(a), standard_error(b)])
         mistakes = {
             "You treated the models as independent. Subtract point by point.": np.hypot(*each),
             "You added the models' own standard errors. Subtract the losses first.": sum(each),
             "You subtracted two standard errors. Subtract the losses first.": each[0] - each[1],
+            "This is the gap between two standard errors. Subtract the losses first.": np.ptp(each),
             "This is A's own standard error. Subtract the losses first.": each[0],
             "This is the spread of single differences. Divide it by √n.": right * root,
             "You divided the standard deviation by n. Divide it by √n.": right / root,
@@ -118,8 +116,8 @@ def check_compare(function: Any, case: Case) -> None:
     examples = [(np.array([1.0, 5.0, 9.0]), np.array([2.0, 4.0, 12.0])), losses(4, 30, lead=2)]
     trials = Trials(function, examples, *names)
     trials.expect(lambda a, b: np.mean(a - b), mean_mistakes, "mean difference")
-    for shared, units in ((4, 30), (0.7, 0.02)):
-        expect_on_average(partial(trial, shared, units), "Your standard error", tolerance=0.12)
+    advice = "Take the standard deviation of the n differences, and divide it by √n."
+    expect_on_average(trial, ((4, 30), (0.7, 0.02)), "Your standard error", 0.12, advice)
 
 
 @instant
@@ -130,10 +128,13 @@ def check_group_folds(function: Any, case: Case) -> None:
         result, n = call(function, groups, k), len(groups)
         if not np.iterable(result):
             raise Mistake("Return a list of folds, each an array of row numbers.")
-        given = list(result)
+        given = call(partial(list, result))
         folds = [numbers(fold, "A fold") for fold in given]
         if len(folds) != k or any(fold.ndim != 1 for fold in folds):
-            raise Mistake(f"For k = {k}, return {k} folds, each a flat array of row numbers.")
+            raise Mistake(
+                f"For k = {k}, return {k} folds, each a flat array of row numbers. "
+                "`np.flatnonzero` gives one, and `np.where` does not."
+            )
         if not all(map(len, folds)):
             raise Mistake("A fold is empty. The patients' numbers are any numbers, not 0, 1, 2, …")
         rows = np.concatenate(folds)
@@ -154,7 +155,7 @@ def check_group_folds(function: Any, case: Case) -> None:
             )
         sizes = [len(fold) for fold in folds]
         if np.ptp(patients) > 1 and np.ptp(sizes) > np.unique_counts(groups).counts.max():
-            raise Mistake(f"Your folds hold {patients} patients. Share them out more evenly.")
+            raise Mistake(f"Your folds hold {patients} patients. Let them differ by one at most.")
 
 
 def _forward(
@@ -198,16 +199,19 @@ def check_forward_error(function: Any, case: Case) -> str:
             "This is the last cut's error alone. Average over all of them.": right[-1],
         }
 
-    examples = []
+    small = np.array([[4.0, 1, 9, 2, 6, 7, 3, 5, 8, 8.5], [5, 1, 7, 3, 4, 9, 2, 6, 12, 10]])
+    examples = [(*small, 1, [4, 7], 2)]
     for degree, cuts, horizon in ((1, [10, 14, 20], 4), (2, [12, 21], 6)):
-        time = case.rng.permutation(np.arange(3.0, 33))
+        # Unevenly spaced, so that a count of rows is not a length of time.
+        time = case.rng.permutation(np.append(np.arange(3.0, 33), case.rng.uniform(3, 33, 20)))
         y = np.exp(time / 10) + case.rng.normal(0, 1, len(time))
         examples.append((time, y, degree, cuts, horizon))
-    Trials(function, examples).expect(lambda *given: errors(given).mean(), mistakes)
+    advice = "The cuts and the horizon are times, not counts of rows."
+    Trials(function, examples).expect(lambda *given: errors(given).mean(), mistakes, advice=advice)
     low, high = (errors((*mauna_loa(), degree, [1972, 1977, 1982], 10)).mean() for degree in (2, 6))
     return (
         "On the CO₂ of Mauna Loa, with cuts at 1972, 1977 and 1982 and a horizon of ten years, "
-        f"degree 2 scores {low:.2g} and degree 6 scores {high:,.0f}."
+        f"degree 2 has an error of {low:.2g} and degree 6 of {high:,.0f}."
     )
 
 
@@ -257,7 +261,8 @@ def check_honest_score(function: Any, case: Case) -> str:
     for n, p, keep, k in ((50, 500, 10, 5), (24, 40, 3, 4)):
         features, y = case.rng.normal(size=(n, p)), case.rng.normal(size=n)
         examples.append((features, y, keep, np.split(case.rng.permutation(n), k)))
-    Trials(function, examples).expect(lambda *given: score(*given).mean(), mistakes)
+    advice = "In each fold, call `best_columns` and then `fit_weights` on the other rows alone."
+    Trials(function, examples).expect(lambda *given: score(*given).mean(), mistakes, advice=advice)
     honest, leaky = (score(*examples[0], choose=rows).mean() for rows in ("rest", "all"))
     return (
         f"On 500 columns of pure noise, where no true error is below 1, you report {honest:.2f}, "

@@ -12,6 +12,7 @@ from assignments import (
     Trials,
     call,
     close,
+    expect_estimate,
     instant,
     number,
 )
@@ -20,7 +21,7 @@ ITEMS, LEEWAY = 2000, 0.05
 
 
 def draw(rng: np.random.Generator) -> tuple[dict, dict]:
-    flip = rng.uniform(0.1, 0.36)
+    flip = rng.uniform(0.13, 0.36)  # any lower, and slips in the algebra hardly show
     while True:  # until the disagreements are a fair sample, and no other cell is right by accident
         truth = rng.random(ITEMS) < rng.uniform(0.3, 0.7)
         first, second = truth ^ (rng.random((2, ITEMS)) < flip)
@@ -84,8 +85,9 @@ def check_nearest_neighbours(function: Any, case: Case) -> None:
     for n, width, k in ((40, 2, 5), (25, 3, 1), (30, 2, 9)):
         x = case.rng.uniform(-1, 1, (n + 60, width)) * [1, 3, 2][:width]
         examples.append((x[:n], case.rng.permutation(n) % 2, x[n:], k))
+    advice = "Square each coordinate's difference before you add, and let exactly k points vote."
     Trials(function, examples).expect(
-        lambda x, y, x_new, k: vote(ranked(x, y, x_new)[:, :k]), mistakes
+        lambda x, y, x_new, k: vote(ranked(x, y, x_new)[:, :k]), mistakes, advice=advice
     )
 
 
@@ -118,7 +120,7 @@ def check_best_threshold(function: Any, case: Case) -> None:
             raise Mistake(
                 f"For {sample}, your threshold {threshold:g} gets {got} wrong, and {best:g} gets "
                 f"{fewest}. Try every value of x, let each side take its own majority, and count "
-                "mistakes. Points equal to the threshold go left."
+                "mistakes, not how mixed the sides are. Points equal to the threshold go left."
             )
 
 
@@ -128,21 +130,19 @@ def check_lowest_error(answer: Any, case: Case) -> str:
     if not 0 <= answer <= 1:
         raise Mistake("Give a share of the points, from 0 to 1, and not a count or a percentage.")
     flip, disagree = case.secret("flip"), 1 - np.trace(counts) / counts.sum()
-    if close(answer, flip, LEEWAY):
-        return f"The labellers' true flip rate is {flip:.3f}."
+    root = case.secret("lowest_error")
     mistakes = {
         "This is how often the two disagree. Either may be the one who is wrong.": disagree,
-        "Half of the disagreements misses the items on which both are wrong.": disagree / 2,
-        "This is the other root, or an accuracy. The flip rate is under a half.": 1 - flip,
+        "Half of the disagreements misses the pictures on which both are wrong.": disagree / 2,
+        "This is the other root, or an accuracy. A flip's chance is under a half.": 1 - root,
         "The best classifier is not perfect here: it cannot foresee a flip.": 0,
     }
-    for message, wrong in mistakes.items():
-        if close(answer, wrong, 0.04):
-            raise Mistake(message)
-    raise Mistake(
-        f"{answer:.3g} is more than 5% too {'high' if answer > flip else 'low'}. Write the chance "
-        "that exactly one of two labels is flipped, and set it equal to the share that disagree."
+    advice = (
+        "Write the chance that exactly one of two labels is flipped, and set it equal to the "
+        "share that disagree."
     )
+    expect_estimate(answer, flip, mistakes, LEEWAY, advice)
+    return f"The true chance of a flip is {flip:.3f}."
 
 
 @instant
@@ -151,11 +151,10 @@ def check_points_needed(function: Any, case: Case) -> str:
         return np.log(2 * models / risk) / (2 * margin**2)
 
     def mistakes(margin: float, risk: float, models: int) -> dict:
-        right = exact(margin, risk, models)
+        right, one = exact(margin, risk, models), exact(margin, risk, 1)
         sizes = {
-            "The number of models has no effect. It multiplies the bound.": exact(margin, risk, 1),
-            "You multiplied m by M. It is the chance that M multiplies.": models
-            * exact(margin, risk, 1),
+            "The number of models has no effect. It multiplies the bound.": one,
+            "You multiplied m by M. It is the chance that M multiplies.": models * one,
             "The bound's first 2, for its two sides, is missing.": exact(margin, risk, models / 2),
             "The 2 in the exponent is missing.": 2 * right,
             "The margin should be squared.": right * margin,
@@ -168,6 +167,7 @@ def check_points_needed(function: Any, case: Case) -> str:
             "The sign is reversed. Dividing by −2ε² turns the inequality round.": -right,
         }
         return {message: np.ceil(size) for message, size in sizes.items()} | {
+            "You multiplied one model's m by M. Put M in the bound.": models * np.ceil(one),
             "Round up to a whole number of points.": right,
             "You divided by 2 and multiplied by ε². Put 2ε² in brackets.": right * margin**4,
             "You rounded down, which leaves the bound just over the risk.": np.floor(right),

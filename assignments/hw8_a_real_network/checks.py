@@ -106,7 +106,7 @@ def check_network(function: Any, case: Case) -> None:
         late = (np.maximum(x @ W, 0) + b) @ v
         return {
             "The ReLU is missing, so your network is a linear model.": units @ v,
-            "The biases b are missing.": _network(x, W, 0 * b, v),
+            "The constants b are missing.": _network(x, W, 0 * b, v),
             "You added b after the ReLU. Add it before.": late,
             "You applied the ReLU to the output. It belongs to the units.": np.maximum(
                 units @ v, 0
@@ -176,7 +176,7 @@ def check_gradients(function: Any, case: Case) -> None:
                 "leaves out the decay": plain,
                 "has λ where the slope of λw² has 2λ": plain + own,
                 "subtracts the decay's slope. Add it": plain - 2 * own,
-                "has a decay term, but the biases are free of charge": plain + 2 * own,
+                "has a decay term, but b is free of charge": plain + 2 * own,
             }
         else:
             wrong = {

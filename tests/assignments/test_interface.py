@@ -10,7 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import assignments
-from assignments import Case, Homework, Mistake, Trials, expect, expect_labels, success_rate
+from assignments import (
+    Case,
+    Homework,
+    Mistake,
+    Trials,
+    expect,
+    expect_estimate,
+    expect_labels,
+    expect_on_average,
+    success_rate,
+)
 from assignments.excerpt import excerpt
 from assignments.homework import pack
 from assignments.loading import HERE, Checks
@@ -158,6 +168,29 @@ def test_a_mistake_is_not_named_on_a_coincidence():
 
     assert refusal(lambda x: x + x) == "Doubled."
     assert refusal(lambda x: x * x) == "Your result is 4, but should be 8.\n  The call had x=2."
+
+
+def test_a_noisy_estimate_is_named_only_by_a_mistake_that_explains_every_setting():
+    def refusal(function):
+        with pytest.raises(Mistake) as caught:
+            expect_on_average(
+                lambda x: (function(x), x**3, {"Doubled.": 2 * x}), (2, 3), advice="Cube it."
+            )
+        return str(caught.value)
+
+    assert refusal(lambda x: x + x) == "Doubled."
+    assert refusal(lambda x: x * x).endswith("0.5 times the right one, on average. Cube it.")
+
+
+def test_an_estimate_is_named_only_as_a_rounding_of_a_mistake():
+    def check(answer, case):
+        expect_estimate(answer, 1, {"Too hopeful.": 0.1234}, 0.1, "Try again.")
+
+    assert [verdict(check, answer).message for answer in (1.09, 0.12, 0.123, 0.126)] == [
+        "✓ Correct.",
+        *["✗ Too hopeful."] * 2,
+        "✗ 0.126 is more than 10% too low. Try again.",
+    ]
 
 
 def test_a_clear_record_is_judged_rightly_and_soon():

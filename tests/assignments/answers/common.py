@@ -1,4 +1,4 @@
-"""What the answers share. Each hwN.py holds answers as students might write them.
+"""What the answers share. Each hwN.py holds answers that a model wrote as students might.
 
 RIGHT lists, for each question, answers that must earn full marks. WRONG pairs an answer that
 must not with words from its verdict, or with "" where any refusal will do. An answer to a

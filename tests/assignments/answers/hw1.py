@@ -55,6 +55,7 @@ RIGHT = {
         errors,
         lambda *a: np.array(errors(*a)),
         lambda a, b, c, d, k: [mse(np.poly1d(np.polyfit(a, b, k)), *s) for s in ((a, b), (c, d))],
+        lambda *a: (error for error in errors(*a)),
     ],
     "standard_error": [
         lambda *a: stats.sem(losses(*a)),
@@ -63,6 +64,9 @@ RIGHT = {
         lambda *a: bootstrap(losses(*a), 50),
         lambda *a: stats.sem([batch.mean() for batch in np.array_split(losses(*a), 20)]),
         jackknife,
+        lambda *a: (
+            np.random.default_rng(42).choice(losses(*a), (100, len(a[1]))).mean(axis=1).std()
+        ),
     ],
     "generalization_error": [
         simulated,
@@ -70,7 +74,12 @@ RIGHT = {
         lambda m, t, s: np.mean([(m(x) - t(x)) ** 2 for x in np.linspace(-1, 1, 500)]) + s**2,
         lambda m, t, s: simulated(m, t, 0, np.linspace(-0.99, 0.99, 100)) + s * s,
     ],
-    "expected_error": [score, lambda d: float(f"{score(d):.2g}"), lambda d: f"{score(d):.4f}"],
+    "expected_error": [
+        score,
+        lambda d: float(f"{score(d):.2g}"),
+        lambda d: f"{score(d):.4f}",
+        lambda d: (45 * score(d, slice(None)) - 20 * score(d, np.isin(d.x_test, d.x_train))) / 25,
+    ],
 }
 WRONG = {
     "mean_squared_error": [
@@ -100,6 +109,9 @@ WRONG = {
         ("training error is", lambda a, b, c, d, k: errors(a, b, c, d, k + 1)),
         ("Return 2 things", lambda *a: errors(*a)[1]),
         ("test error is None", lambda *a: (errors(*a)[0], None)),
+        ("[0, 3, 3]", lambda *a: sorted(errors(*a))),
+        ("own number", lambda *a: np.multiply(errors(*a), [1, len(a[2]) / len(a[0])])),
+        ("test error is", lambda *a: np.diff([0, *errors(*a)])),
     ],
     "standard_error": [
         ("single losses", lambda *a: np.std(losses(*a), ddof=1)),
@@ -110,10 +122,15 @@ WRONG = {
         ("losses' mean", lambda *a: mse(*a) / len(a[1]) ** 0.5),
         ("95% interval", lambda *a: 2 * stats.sem(losses(*a))),
         ("times the right one", lambda *a: mse(*a) * (2 / len(a[1])) ** 0.5),
-        ("", lambda m, x, y: stats.sem(abs(m(x) - y))),
+        ("all m squared misses", lambda m, x, y: stats.sem(abs(m(x) - y))),
         ("", lambda m, x, y: bootstrap(m(x) - y, 200)),
         ("", lambda m, x, y: stats.sem(y)),
         ("", lambda *a: np.std(losses(*a)) / 10),
+        ("all m squared misses", lambda *a: bootstrap(losses(*a)[::2], 200)),
+        (
+            "all m squared misses",
+            lambda *a: np.std([rng.permutation(losses(*a)).mean() for _ in range(9)]),
+        ),
     ],
     "generalization_error": [
         ("noise is missing", lambda m, t, s: integral(m, t) / 2),
@@ -128,6 +145,8 @@ WRONG = {
         ("100,000", lambda m, t, s: simulated(m, t, s, rng.normal(size=9999))),
         ("", lambda m, t, s: integral(m, t) / 2 + s**2 / 3),
         ("", lambda m, t, s: s**2),
+        ("its own", lambda m, t, s: simulated(m, lambda x: t(x) + s, 0)),
+        ("its own", lambda m, t, s: simulated(m, t, 0, np.linspace(-1, 1, 5)) + s**2),
     ],
     "expected_error": [
         ("", lambda d: score(d, np.isin(d.x_test, d.x_train))),
@@ -135,9 +154,10 @@ WRONG = {
         ("", lambda d: score(d) ** 0.5),
         ("", lambda d: score(d, slice(None)) ** 0.5),
         ("", lambda d: abs(misses(d)).mean()),
-        ("", lambda d: score(d) * 25 / 45),
+        ("divided by 45", lambda d: score(d) * 25 / 45),
         ("15% too high", lambda d: 1000),
         ("from `print`", lambda d: None),
         ("Call it", lambda d: score),
+        ("", lambda d: score(d, slice(20, None))),
     ],
 }

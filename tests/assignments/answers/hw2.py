@@ -1,4 +1,7 @@
+from functools import partial
+
 import numpy as np
+import pandas as pd
 from scipy import optimize
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.preprocessing import PolynomialFeatures
@@ -16,6 +19,13 @@ def diagnose(data):
     return [
         "Underfits " if train > 2 * floor else "overfits" if test > 2 * floor else "about right"
         for floor, train, test in data.teams
+    ]
+
+
+def without_floors(data, high):
+    return [
+        "overfits" if test > 2 * train else "underfits" if train > high else "about right"
+        for _, train, test in data.teams
     ]
 
 
@@ -46,8 +56,13 @@ RIGHT = {
         lambda x, d: np.vander(x, d + 1)[:, ::-1],
         lambda x, d: PolynomialFeatures(d).fit_transform(x[:, None]),
         lambda x, d: np.cumprod(np.column_stack([np.ones_like(x), *[x] * d]), axis=1),
+        lambda x, d: pd.DataFrame({k: x**k for k in range(d + 1)}),
     ],
-    "error_curves": [curves, lambda *a: tuple(map(tuple, curves(*a)))],
+    "error_curves": [
+        curves,
+        lambda *a: tuple(map(tuple, curves(*a))),
+        lambda *a: zip(*curves(*a).T, strict=True),
+    ],
     "diagnoses": [diagnose, lambda d: np.char.upper(diagnose(d)), lambda d: tuple(diagnose(d))],
     "ridge_weights": [ridge, normal_equations, minimized],
     "choose_degree": [
@@ -58,6 +73,7 @@ RIGHT = {
         lambda a, b, c, d: np.argmin(
             degree_sweep(a, b, c, d, 25).test + degree_sweep(c, d, a, b, 25).test
         ),
+        lambda a, b, c, d: np.argmin([abs(fit(a, b, k)(c) - d).mean() for k in range(26)]),
     ],
 }
 WRONG = {
@@ -73,6 +89,7 @@ WRONG = {
         ("x=[2, -1, 0.5], d=3", lambda x, d: table(np.sort(x), d)),
         ("", lambda x, d: table(abs(x), d)),
         ("", lambda x, d: table(x, 3)),
+        ("at index [0, 1]", lambda x, d: table(x, d).T.reshape(len(x), -1)),
     ],
     "error_curves": [
         ("swapped", lambda *a: curves(*a)[::-1]),
@@ -86,6 +103,7 @@ WRONG = {
         ("again", lambda a, b, c, d, k: (curves(a, b, a, b, k)[0], curves(c, d, c, d, k)[0])),
         ("Return 2 things", lambda *a: curves(*a).T),
         ("is one number, but should be an array", lambda *a: curves(*a)[:, -1]),
+        ("list of training errors at index [0]", lambda *a: curves(*a[:-1], a[-1] + 1)[:, 1:]),
     ],
     "diagnoses": [
         ("even its training error is far above", lambda d: ["overfits"] * 5),
@@ -96,6 +114,13 @@ WRONG = {
         ("list of 5 labels", lambda d: diagnose(d)[:4]),
         ("list of 5 labels", lambda d: ", ".join(diagnose(d))),
         ('"fine" is not one of', lambda d: ["fine"] * 5),
+        ("", partial(without_floors, high=0.3)),
+        ("", partial(without_floors, high=1)),
+        ("", partial(without_floors, high=3)),
+        (
+            "",
+            lambda d: ["overfits" if train < floor else "underfits" for floor, train, _ in d.teams],
+        ),
     ],
     "ridge_weights": [
         ("w₀ too", lambda x, y, d, p: Ridge(p, fit_intercept=False).fit(table(x, d), y).coef_),
@@ -110,7 +135,11 @@ WRONG = {
         ("at index [0]", lambda *a: [a[1].mean(), *ridge(*a)[1:]]),
         ("", lambda *a: ridge(*a, Lasso)),
         ("", lambda x, y, d, p: np.linalg.pinv(table(x, d)) @ y / (1 + p)),
-        ("shape (6, 1)", lambda *a: np.reshape(ridge(*a), (-1, 1))),
+        ("Flatten it", lambda *a: np.reshape(ridge(*a), (-1, 1))),
+        (
+            "x=[-1, 0.5, 1]",
+            lambda x, y, d, p: np.linalg.pinv(table(x, d).T @ table(x, d) + p) @ (y @ table(x, d)),
+        ),
     ],
     "choose_degree": [
         ("narrowest gap", rule(lambda train, held: abs(held - train).argmin())),
@@ -122,5 +151,7 @@ WRONG = {
         ("off by one", rule(lambda train, held: min(held.argmin() + 1, 25))),
         ("too low", rule(lambda train, held: held[1:].argmin())),
         *POOR_DEGREE_RULES,
+        ("high", lambda a, b, c, d: degree_sweep([*a, *c], [*b, *d], c, d, 25).test.argmin()),
+        ("", rule(lambda train, held: np.diff(held).argmin() + 1)),
     ],
 }

@@ -103,12 +103,20 @@ WRONG = {
         ("deviation √σ", noisy(lambda s, shape: rng.normal(0, s**0.5, shape))),
         ("deviation 1", noisy(lambda s, shape: rng.normal(size=shape))),
         ("uniform", noisy(lambda s, shape: rng.uniform(-s, s, shape))),
-        ("", noisy(lambda s, shape: s * rng.random(shape))),
+        ("mean 0", noisy(lambda s, shape: s * rng.random(shape))),
         ("", noisy(lambda s, shape: rng.normal(s, 1, shape))),
         ("not to the predictions", lambda *a: refits(*a) + rng.normal(0, a[3], (a[-1], len(a[1])))),
         ("Check the degree", lambda x, t, f, s, d, n: refits(x, t, f, s, d + 1, n)),
         ("", lambda x, t, f, s, d, n: refits(x, t, f, s, d - 1, n)),
         ("wrong curve", lambda x, t, f, s, d, n: refits(x, t, np.sin, s, d, n)),
+        (
+            "eep the inputs",
+            lambda x, t, f, s, d, n: fitted(x, t, f(x + rng.normal(0, s, (n, len(x)))), d),
+        ),
+        (
+            "eep the inputs",
+            lambda x, *a: [refits(rng.uniform(-1, 1, len(x)), *a[:-1], 1)[0] for _ in range(a[-1])],
+        ),
     ],
     "decompose": [
         ("for each input", but(0, lambda f, t, s, right: bias(f, t) ** 2)),
@@ -135,10 +143,12 @@ WRONG = {
         ("counted twice", but(2, lambda f, t, s, right: right + s**2)),
         ("", but(2, lambda f, t, s, right: np.mean(bias(f, t) ** 2) + s**2)),
         ("", but(2, lambda f, t, s, right: np.mean((f - t - s) ** 2))),
+        ("Your bias² is", but(0, lambda f, t, s, right: np.mean((np.median(f, axis=0) - t) ** 2))),
+        ("Add up bias²", but(2, lambda f, t, s, right: s**2)),
     ],
     "remedies": [
         ("still far apart", lambda d: ["neither"] * 6),
-        ("cannot cure bias", lambda d: ["more data"] * 6),
+        ("too stiff", lambda d: ["more data"] * 6),
         ("met at the noise floor", lambda d: ["more data"] * 6),
         ("", lambda d: ["more data" if b > 1.4 else "neither" for _, b in d.curves[:, :, -1]]),
         ("", lambda d: ["more data" if b > 1.7 * a else "neither" for a, b in d.curves[:, :, -1]]),
@@ -155,7 +165,9 @@ WRONG = {
         ("", lambda d: d.readings.var(axis=0, ddof=1).mean()),
         ("", lambda d: np.var(d.readings.T - d.readings.mean(axis=1), ddof=1)),
         ("", lambda d: 1.5 * differences(d)),
-        ("15% too low", lambda d: 0),
+        ("every new reading", lambda d: 0),
+        ("15% too low", lambda d: -1),
+        ("", lambda d: d.readings[0].var(ddof=1)),
     ],
     "exact_variance": [
         ("scaled by σ.", lambda x, t, s, d: s * variance(x, t, 1, d)),
@@ -169,5 +181,9 @@ WRONG = {
         ("highest power", lambda x, t, s, d: variance(x, t, s, d - 1)),
         ("", lambda x, t, s, d: s**2 * smoother(x, t, d).var()),
         ("", lambda x, t, s, d: refits(x, t, np.sin, s, d, 500).var(axis=0).mean()),
+        (
+            "x=[-1, 0, 1]",
+            lambda x, t, s, d: s**2 * np.mean(smoother(x, t, d) @ smoother(x, t, d).T),
+        ),
     ],
 }

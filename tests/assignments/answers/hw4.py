@@ -79,7 +79,8 @@ RIGHT = {
         lambda x, y: split(x, y, 8),
         lambda x, y: split(x, y, 12),
         criterion(lambda k: k * np.log(40)),  # BIC
-        criterion(lambda k: 2 * k + 2 * k * (k + 1) / (39 - k)),  # AICc
+        criterion(lambda k: 2 * k + 2 * k * (k + 1) / (39 - k)),
+        criterion(lambda k: -80 * np.log(1 - (k - 1) / 40)),  # AICc
     ],
 }
 WRONG = {
@@ -90,6 +91,7 @@ WRONG = {
         ("", lambda d: d.validation_errors[d.test_errors.argmin()]),
         ("", lambda d: (honest(d) + min(d.validation_errors)) / 2),
         ("not among the table's errors", lambda d: -1),
+        ("", lambda d: d.test_errors[np.argmin(d.validation_errors + d.test_errors)]),
     ],
     "make_folds": [
         ("overlap", lambda n, k, rng: [rng.choice(n, n // k, replace=False) for _ in range(k)]),
@@ -112,6 +114,10 @@ WRONG = {
         ("raised ValueError", lambda n, k, rng: np.split(rng.permutation(n), k)),
         ("raised", lambda n, k, rng: np.array_split(rng.shuffle(np.arange(n)), k)),
         ("different lengths", lambda n, k, rng: list(KFold(k, shuffle=True).split([0] * n))),
+        (
+            "`np.flatnonzero`",
+            lambda n, k, rng: [(fold,) for fold in np.array_split(rng.permutation(n), k)],
+        ),
     ],
     "cross_validation_error": [
         ("error on the training data", lambda x, y, d, folds: mse(fit(x, y, d), x, y)),
@@ -130,6 +136,10 @@ WRONG = {
         ("", lambda *a: scores(*a).sum() / 5),
         ("", lambda *a: scores(*a, score_on=np.ones_like).mean()),
         ("raised ValueError", lambda x, y, d, folds: scores(x, y, d, np.array(folds)).mean()),
+        (
+            "`np.delete(x, fold)`",
+            lambda x, y, d, folds: np.mean([mse(fit(x[~f], y[~f], d), x[f], y[f]) for f in folds]),
+        ),
     ],
     "simplest_good_degree": [
         ("lowest mean", lambda mean, error: mean.argmin()),
@@ -149,6 +159,8 @@ WRONG = {
         ("", lambda mean, error: under(mean, min(mean) + 1)[0]),
         ("", lambda mean, error: under(mean, min(mean) + mean.std())[0]),
         ("", lambda m, e: np.argmin(abs(m - min(m) - e[m.argmin()]))),
+        ("", lambda m, e: np.argmax(m - e <= min(m) + e[m.argmin()])),
+        ("should be 0", lambda m, e: next((d for d in passing(m, e) if d), 1)),
     ],
     "choose_degree": [
         ("narrowest gap", lambda x, y: abs(validation(x, y) - training_errors(x, y)).argmin()),
@@ -158,5 +170,6 @@ WRONG = {
         ("off by one", lambda x, y: min(validation(x, y).argmin() + 1, 25)),
         ("", lambda x, y: validation(x, y).argmax()),
         *POOR_DEGREE_RULES,
+        ("", lambda x, y: np.argmin(training_errors(x, y) + 0.01 * np.arange(26))),
     ],
 }

@@ -65,6 +65,7 @@ RIGHT = {
         descent,
         lambda *a: list(descent(*a, lambda a, b, p: smallest(a[:, :p], b))),
         lambda *a: descent(*a, lambda a, b, p: ridge(a[:, :p], b, 1e-8)),
+        lambda *a: iter(descent(*a)),
     ],
     "noise_gain": [
         lambda f: sum(1 / linalg.svdvals(f) ** 2),
@@ -107,6 +108,7 @@ WRONG = {
         ("sums", lambda *a: descent(*a) * len(a[3])),
         ("at index [0]", lambda a, b, c, d: descent(a[:, ::-1], b, c[:, ::-1], d)),
         ("", lambda *a: descent(*a, lambda a, b, p: first_columns(a[:, :p], b))),
+        ("[[1, 0, 1], [1, 2, 0]]", lambda *a: np.sort(descent(*a))),
     ],
     "noise_gain": [
         ("summed 1/s.", lambda f: sum(1 / linalg.svdvals(f))),
@@ -116,7 +118,7 @@ WRONG = {
         ("averaged", lambda f: np.mean(linalg.svdvals(f) ** -2)),
         ("share alone", lambda f: 1 / min(linalg.svdvals(f)) ** 2),
         ("a norm", lambda f: np.linalg.norm(np.linalg.pinv(f))),
-        ("shape (6, 9)", lambda f: np.trace(np.linalg.inv(f.T @ f))),
+        ("no inverse of XᵀX", lambda f: np.trace(np.linalg.inv(f.T @ f))),
         ("", lambda f: np.sum(smallest(f, np.ones(len(f))) ** 2)),
         ("", lambda f: np.sum(smallest(f, rng.normal(size=(len(f), 1000))) ** 2) / 1000),
     ],
@@ -124,6 +126,7 @@ WRONG = {
         ("moves the peak away", lambda d: ["rises"] * 6),
         ("which is where it is", lambda d: ["falls"] * 6),
         ("", lambda d: np.where(forecast(d) == "rises", "falls", "rises")),
+        ("", lambda d: np.where(d.used > d.widths[d.curves.argmax(axis=1)], "rises", "falls")),
     ],
     "choose_penalty": [
         ("training error always", lambda *data: GRID[training(*data).argmin()]),
@@ -137,5 +140,7 @@ WRONG = {
         ("", lambda f, y: 50 if y.var() > 2 else 0.1),
         ("", lambda *_: rng.choice(GRID)),
         *(("whatever the data", lambda *_, fixed=fixed: fixed) for fixed in (0.1, 1, 3, 10, 100)),
+        ("each power of ten", by_validation(5, np.linspace(0.001, 10_000, 15))),
+        ("", lambda f, y: y.var()),
     ],
 }

@@ -99,6 +99,7 @@ WRONG = {
         ("A's own", paired(lambda a, b: stats.sem(a))),
         ("", paired(lambda a, b: np.std(a - b) / np.sqrt(2 * len(a)))),
         ("", paired(lambda a, b: stats.sem(np.sort(a) - np.sort(b)))),
+        ("gap between two", paired(lambda a, b: abs(stats.sem(a) - stats.sem(b)))),
     ],
     "group_folds": [
         ("several folds", lambda p, k: np.array_split(np.arange(len(p)), k)),
@@ -111,8 +112,9 @@ WRONG = {
         ("once", lambda p, k: rows_of(p, np.array_split(p, k))),
         ("once", lambda p, k: rows_of(p, np.unique(p)[: len(set(p)) // k * k].reshape(k, -1))),
         ("once", lambda p, k: np.array_split(np.unique(p, return_index=True)[1], k)),
-        ("more evenly", lambda p, k: rows_of(p, np.split(np.unique(p), range(1, k)))),
+        ("differ by one", lambda p, k: rows_of(p, np.split(np.unique(p), range(1, k)))),
         ("as integers", lambda p, k: [np.isin(p, s) for s in np.array_split(np.unique(p), k)]),
+        ("`np.flatnonzero`", lambda p, k: [(fold,) for fold in dealt_in_turn(p, k)]),
     ],
     "forward_error": [
         ("future included", forward(past=lambda t, c, h: t == t)),
@@ -131,6 +133,7 @@ WRONG = {
         ("sum of", lambda *a: forecasts()(*a).sum()),
         ("first cut", lambda *a: forecasts()(*a)[0]),
         ("last cut", lambda *a: forecasts()(*a)[-1]),
+        ("not counts of rows", forward(ahead=lambda t, c, h: t.argsort()[np.sum(t < c) :][:h])),
     ],
     "splits": [
         ("never seen", lambda d: ["shuffled"] * 6),

@@ -87,6 +87,7 @@ WRONG = {
         ("", lambda p, y: np.mean(p > y)),
         ("", lambda p, y: np.mean(np.sign(p) != np.sign(y))),
         ("", lambda p, y: 1 - metrics.balanced_accuracy_score(y, p)),
+        ("", lambda p, y: np.mean(np.logical_xor(p, y))),
     ],
     "nearest_neighbours": [
         ("farthest", neighbours(pick=lambda order, k: order[-k:])),
@@ -103,6 +104,10 @@ WRONG = {
         ("", neighbours(lambda labels: sum(labels) >= len(labels) // 2)),
         ("", neighbours(pick=lambda order, k: order.argsort()[:k])),
         ("", from_library(weights="distance")),
+        (
+            "exactly k",
+            neighbours(lambda labels: labels.mean() > 0.5, lambda order, k: order[: k + 1]),
+        ),
     ],
     "best_threshold": [
         ("x = [4.0, 1.0, 6.0, 2.0, 5.0, 3.0]", lambda x, y: np.median(x)),
@@ -129,6 +134,8 @@ WRONG = {
         ("", lambda d: d.counts[0, 1] / 2000),
         ("", lambda d: disagreement(d) ** 0.5),
         ("too high", lambda d: 0.99),
+        ("", lambda d: 1 - (1 - disagreement(d)) ** 0.5),
+        ("", lambda d: (disagreement(d) / 2) ** 0.5),
     ],
     "points_needed": [
         ("Round up", size),
@@ -146,5 +153,6 @@ WRONG = {
         ("brackets", lambda e, r, m: math.ceil(math.log(2 * m / r) / 2 * e**2)),
         ("brackets", lambda e, r, m: math.log(2 * m / r) / 2 * e**2),
         ("e=0.1, r=0.05, m=1", lambda e, r, m: math.ceil(size(e, r, m)) + 1),
+        ("Put M in the bound", lambda e, r, m: m * math.ceil(size(e, r, 1))),
     ],
 }

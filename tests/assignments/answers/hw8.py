@@ -99,7 +99,7 @@ RIGHT = {
 WRONG = {
     "network": [
         ("ReLU is missing", lambda x, W, b, v: (x @ W + b) @ v),
-        ("biases", lambda x, W, b, v: relu(x @ W) @ v),
+        ("constants b", lambda x, W, b, v: relu(x @ W) @ v),
         ("after the ReLU", lambda x, W, b, v: (relu(x @ W) + b) @ v),
         ("belongs to the units", lambda x, W, b, v: relu((x @ W + b) @ v)),
         ("second ReLU", lambda x, W, b, v: relu(relu(x @ W + b) @ v)),
@@ -110,6 +110,7 @@ WRONG = {
         ("", lambda x, W, b, v: abs(x @ W + b) @ v),
         ("raised ValueError", lambda x, W, b, v: max(x @ W + b, 0) @ v),
         ("raised ValueError", lambda x, W, b, v: relu(x * W + b) @ v),
+        ("Flatten it", lambda x, W, b, v: relu(x @ W + b) @ v[:, None]),
     ],
     "numerical_gradient": [
         ("twice", nudged(lambda f, w, u: (f(w + 1e-6 * u) - f(w - 1e-6 * u)) / 1e-6)),
@@ -159,6 +160,7 @@ WRONG = {
         ("Reset it", stopping(reset=False)),
         ("errors=[0.5, 0.3, 0.4, 0.35, 0.2], patience=2", stopping(against_last=True)),
         ("", lambda errors, patience: max(errors.argmin() - patience, 0)),
+        ("", lambda e, p: len(e) - 1 if by_slices(e, p) + p >= len(e) else by_slices(e, p)),
     ],
     "advice": [
         ("still falling", lambda d: ["stop earlier"] * 6),
