@@ -13,7 +13,6 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from benchmarks.measure import against, header, milliseconds, row
 from helpers import bias_variance, chapter_data, cross_validate, cubic
-from helpers.numerics.decomposition import simulate_bias_variance
 
 DATA = chapter_data()
 X, Y = DATA.x_test, DATA.y_test  # 100 points
@@ -28,11 +27,6 @@ def mlxtend() -> None:
     for degree in range(20):
         arrays = DATA.x_train[:, None], DATA.y_train, X[:, None], Y
         bias_variance_decomp(polynomial(degree), *arrays, loss="mse", num_rounds=200, random_seed=0)
-
-
-def simulated() -> tuple:
-    labels = cubic(DATA.x_train) + np.random.default_rng(0).normal(0, 0.1, (200, 20))
-    return simulate_bias_variance(DATA.x_train, X, cubic(X), labels, 19)
 
 
 def scikit_learn(k: int) -> None:
@@ -62,11 +56,8 @@ def compare(name: str, ours: Callable, peer_time: float, target: int) -> None:
 
 def main() -> None:
     exact = partial(bias_variance, DATA.x_train, X, cubic, 0.1, 19)
-    np.testing.assert_allclose(simulated()[1], exact().variance, rtol=0.3)
     header("Work", "Ours, ms", "Peer, ms", "Times faster", "Target")
-    peer_time = milliseconds(mlxtend)
-    compare("Bias and variance, simulated", simulated, peer_time, 500)
-    compare("Bias and variance, exact", exact, peer_time, 10_000)
+    compare("Bias and variance", exact, milliseconds(mlxtend), 10_000)
     for name, k, repeats, target in [("10-fold", 10, 5, 500), ("Leave-one-out", 100, 1, 10_000)]:
         peer_time = milliseconds(partial(scikit_learn, k), repeats)
         compare(name, partial(cross_validate, X, Y, 19, k), peer_time, target)

@@ -71,6 +71,7 @@ class BiasVariance(Explorer):
             return Scene([left, right], working(progress, left, right))
         if (best := lowest(refits.total)) is not None:
             right.title = f"The sum is lowest at {dial.name(best)}"
+            dial.point_out(right, best, refits.total[best], style.PLAIN)
         if np.isnan(refits.total[dial.at]):
             left.title = "The model failed here"
             return Scene([left, right], failure(progress, dial.at))
@@ -132,20 +133,19 @@ def draw_parts(panel: Panel, refits: Refits, dial: Dial) -> None:
 
 
 def account(refits: Refits, dial: Dial, exact: bool) -> str:
-    at, measured = dial.at, refits.measured
+    at = dial.at
     parts = {
         "bias²": refits.parts.bias2[at],
         "variance": refits.parts.variance[at],
         "noise": refits.parts.noise,
     }
-    words = f"With {dial.name(at)}, "
-    words += " + ".join(f"{name} {number(part)}" for name, part in parts.items())
+    words, least = f"With {dial.name(at)}, ", 1e-6 * refits.total[at]
+    words += " + ".join(
+        f"{name} {'almost 0' if 0 < part < least else number(part)}" for name, part in parts.items()
+    )
     words += f" = expected test error {number(refits.total[at])}. "
     if refits.total[at]:
         words += f"**The largest part is {max(parts, key=lambda name: parts[name])}.** "
     if not exact:
         return words + f"The parts are measured from {DRAWS} redraws of the noise."
-    return words + (
-        f"These are exact. The {DRAWS} redraws measure bias² {number(measured.bias2[at])} "
-        f"and variance {number(measured.variance[at])}."
-    )
+    return words + "They are exact, for these training inputs and 100 fixed test inputs."

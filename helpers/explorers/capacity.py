@@ -43,10 +43,11 @@ class ShuffledLabels(Explorer):
             panel, points = shared.fit_panel(title, now.target, 0.1), fits.sample
             panel.line(GRID, fits.curves[d], style.FIT, width=2.4)
             size = 0.8 * shared.dot_size(len(points.x))
-            shared.draw_misses(panel, points.x, points.y, fits.on_train[d], role, size)
+            panel.misses(points.x, points.y, fits.on_train[d], role, size)
             panels.append(panel)
         dial = Dial("degree", named(*range(20)), d)
-        gap = Panel("Only the gap is evidence", dial.axis(), Axis("explained (%)", -3, 112))
+        title = "Only a lead over shuffled labels is evidence"
+        gap = Panel(title, dial.axis(), Axis("explained (%)", -3, 112))
         gap.band(np.arange(len(real.train)), curves[1].values, curves[0].values, style.FAINT)
         dial.plot(gap, *curves, digits=False)
         return Scene(
@@ -60,9 +61,9 @@ class ShuffledLabels(Explorer):
 
 
 def penalty_panel(now: State, fits: Fits, dial: Dial, share: float) -> Panel:
-    best = list(dial.labels.values())[fits.test.argmin()]
+    best = dial.name(int(fits.test.argmin()))
     errors = shared.error_axis(now.target, now.framed.noise)
-    panel = Panel(f"Lowest test error at {best}", dial.axis(), errors, share)
+    panel = Panel(f"Test error is lowest at {best}", dial.axis(), errors, share)
     draw_errors(panel, fits, dial)
     return panel
 
@@ -97,7 +98,7 @@ class Ridge(Editable):
         left.share, points = 1.15, fits.sample
         shared.draw_target(left, now.target)
         left.line(GRID, fits.curves[dial.at], style.FIT, width=2.4)
-        shared.draw_misses(left, points.x, points.y, fits.on_train[dial.at], style.TRAIN, size=8)
+        left.misses(points.x, points.y, fits.on_train[dial.at], style.TRAIN, size=8)
         left.key("training (drag one)", style.TRAIN)
         offer_points(left, points)
 
@@ -154,7 +155,7 @@ class Kernel(Editable):
         shape = penalties.bumps(np.zeros(1), now.kernel, now.width, reach)
         drawn_to_scale = tallest <= 1.5 * span
         y = heights[:, None] * shape if drawn_to_scale else left.y.low + 0.2 * span * shape
-        left.line(fits.sample.x[:, None] + reach, y, BUMPS, opacity=0.7)
+        left.line(fits.sample.x[:, None] + reach, y, BUMPS, opacity=0.35)
         draw_fit(left, now, fits, dial, "sum", new_points=False)
         left.key("bumps" if drawn_to_scale else "bump shapes", BUMPS, line=True)
         cancel = f" They reach {number(tallest)} in size, so only their shapes are drawn."

@@ -39,9 +39,9 @@ class ChoosingK(Explorer):
         low, median, high = np.quantile(errors, [0.25, 0.5, 0.75], axis=1)
         at, typical = dial.at, np.median(true)
         share = median / typical
-        columns = dict(enumerate([*dial.labels.values(), "R"]))
+        columns = dict(enumerate([*map(str, ks), "truth"]))
         panel = Panel(
-            f"K = {ks[at]} typically reads {share[at]:,.0%} of R",
+            f"With K = {ks[at]}, the typical estimate is {share[at]:,.0%} of the true error",
             Axis("K, the number of folds (click one)", -0.5, len(KS) + 0.5, ticks=columns),
             Axis("% of the median R (log)", 24, 600, log=True, ticks=[50, 100, 200, 400]),
         )
@@ -69,5 +69,5 @@ def draw_cloud(panel: Panel, at: int, cloud: Array, role: style.Role, bold: bool
     panel.boxes((at - 0.38, low), (at + 0.38, high), role, opacity=0.2)
     shared.draw_swarm(panel, at, cloud[:DOTS], role)
     panel.segments((at - 0.38, median), (at + 0.38, median), role, width=4)
-    words = f"{median:.0f}" if median < 999 else ">999"
+    words = f"{median:.0f}%" if median < 999 else "high"
     panel.label(at, panel.y.value(0.04), words, role, bold, centred=True)

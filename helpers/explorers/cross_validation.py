@@ -50,12 +50,10 @@ class CrossValidation(Explorer):
         draw_errors(left, rounds, dial)
         shared.draw_target(right, now.target)
         right.line(folding.FOLD_GRID, rounds.curves[:, dial.at], style.FIT, width=1.6, opacity=0.7)
-        right.key("fits", style.FIT, line=True)
+        right.key(f"fits at {dial.name(dial.at)}", style.FIT, line=True)
         size = 0.8 * shared.dot_size(now.sample_size)
-        shared.draw_misses(
-            right, sample.x, sample.y, rounds.held_out[dial.at], style.VALIDATION, size
-        )
-        right.key("held out in turn", style.VALIDATION)
+        right.misses(sample.x, sample.y, rounds.held_out[dial.at], style.VALIDATION, size)
+        right.key("held out", style.VALIDATION)
         if self._memory.unfinished:
             return Scene([left, right], working(progress, left, right))
         mean, error = rounds.summary.mean[dial.at], rounds.summary.standard_error[dial.at]

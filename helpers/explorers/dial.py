@@ -77,6 +77,14 @@ class Dial:
                 panel.label(len(curve.values) - 1, curve.values[-1:], curve.name, curve.role)
         self.offer(panel, *curves)
 
+    def point_out(self, panel: Panel, at: int, value: float, role: Role) -> None:
+        """Show where a curve is lowest, unless the dial is there already."""
+        if at != self.at and 0 <= (height := float(panel.y.share(value))) < 0.8:
+            tip, tail = panel.y.value([height + 0.04, height + 0.11])
+            panel.segments((at, tip), (at, tail), Role(role.colour), width=1.5)
+            panel.dots(at, tip, Role(role.colour, "down"))
+            panel.label(at, panel.y.value(height + 0.15), "lowest", role, centred=True)
+
     def offer(self, panel: Panel, *curves: Curve) -> None:
         """Let a click on the panel move the dial, and hovering read the curves."""
         tips = [

@@ -60,7 +60,7 @@ class Folds(Explorer):
         right.key(f"fit of degree {now.degree}", style.FIT, line=True)
         right.dots(sample.x[~held], sample.y[~held], style.TRAIN)
         predicted = rounds.held_out[now.degree, held]
-        shared.draw_misses(right, sample.x[held], sample.y[held], predicted, style.VALIDATION, 10)
+        right.misses(sample.x[held], sample.y[held], predicted, style.VALIDATION, 10)
         return Scene(
             [left, right],
             f"Fold {now.fold}: degree {now.degree} is fitted to {np.sum(~held)} points, and has an "

@@ -49,7 +49,7 @@ class Forecast(Explorer):
         if now.years_ahead:
             actual = study.errors(now.years_ahead)
             curves.append(Curve("forecast", actual[1:], style.TEST))
-            failed = actual[degree] > 100
+            failed = actual[degree] > 5**2  # it is 5 ppm off, which is more than the seasons
             title = f"Degree {degree} " + (
                 "fits the past, and fails after it" if failed else "stays near the later readings"
             )
@@ -82,7 +82,6 @@ def draw_history(panel: Panel, now: State, study: Forecasts) -> None:
     past, later = slice(0, present, 5), slice(present, end, 5)
     smooth = np.r_[0:present:240, present : present + 130 : 13, present + 130 : len(year) : 39]
     panel.segments((PRESENT, panel.y.low), (PRESENT, panel.y.high), style.NOISE)
-    panel.band(year[later], co2[later], fit[later], style.TEST, opacity=0.14)
     panel.line(year[smooth], study.fits[1:, smooth], style.FIT, width=1, opacity=0.4)
     panel.line(year[past], co2[past], style.TRAIN, width=1.2)
     panel.line(year[::13], fit[::13], style.FIT)

@@ -38,7 +38,7 @@ class Leaderboard(Explorer):
         y_axis = Axis("leaderboard error (%)", max(0, 50 - 3.3 * reach), 50 + reach)
         near = Axis(y_axis.label, 50 - 1.2 * reach, 50 + 0.8 * reach)
         board = Panel(
-            "Click lucky guesses to let them vote", Axis.around("guess", numbers, 0.03), near
+            "Click low guesses to let them vote", Axis.around("guess", numbers, 0.03), near
         )
         board.level(50, style.PLAIN)
         size = 7 if now.guesses <= 200 else 3.5
@@ -63,12 +63,12 @@ class Leaderboard(Explorer):
         votes = 100 * np.array([contest.vote_error(contest.lucky(count)) for count in COUNTS])
         broken = (votes < 50 - bound).any()
         race = Panel(
-            "Voting breaks the promise" if broken else "The promise holds", dial.axis(), y_axis
+            "A vote fools the leaderboard" if broken else "The bound holds", dial.axis(), y_axis
         )
         race.band(range(len(COUNTS)), 50 - bound, 50 + bound, style.FAINT)
-        race.key("promised range", Role(style.GREY, "square"))
+        race.key("bound for blind guesses", Role(style.GREY, "square"))
         race.level(50, style.PLAIN)
-        race.key("true error R", style.PLAIN, line=True)
+        race.key("true error", style.PLAIN, line=True)
         dial.plot(
             race,
             Curve("best guess", best, style.TEST),
@@ -78,8 +78,8 @@ class Leaderboard(Explorer):
         return Scene(
             [board, race],
             f"{mine} The best of {now.guesses:,} guesses has {best[dial.at]:.1f}%, and the vote of "
-            f"all those under 50% has {votes[dial.at]:.1f}%. For guesses made blind, the bound "
-            f"promises at least {50 - bound[dial.at]:.1f}%. **Every entry’s true error is 50%.**",
+            f"all those under 50% has {votes[dial.at]:.1f}%. With 95% confidence, no blind guess "
+            f"goes below {50 - bound[dial.at]:.1f}%. **Every entry’s true error is 50%.**",
         )
 
     def _touched(self, now: State, gesture: Gesture) -> Changes:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from helpers.explorers import shared
 from helpers.explorers.controls import Slider, Steps, named
 from helpers.explorers.dial import Curve, Dial
 from helpers.explorers.frame import Explorer, State
@@ -34,7 +33,7 @@ class Leakage(Explorer):
         if np.isclose(first, inside):
             title = "The same features, so the same error"
         elif first < min(inside, 1):
-            title = "The leak reports less than R can be"
+            title = "The leak makes the error look too low"
         else:
             title = (
                 f"The leak {'lowers' if first < inside else 'does not lower'} the reported error"
@@ -44,7 +43,7 @@ class Leakage(Explorer):
         )
         errors.boxes((errors.x.low, 0), (errors.x.high, 1), style.FAINT, opacity=0.085)
         errors.level(1, style.NOISE)
-        errors.label(9.5, [0.1, 0.88], "R is never below 1", style.NOISE, centred=True)
+        errors.label(9.5, [0.1, 0.88], "no true error is below 1", style.NOISE, centred=True)
         curves = (
             Curve("leak", leaky.errors, LEAKY),
             Curve("no leak", honest.errors, style.VALIDATION),
@@ -58,8 +57,8 @@ class Leakage(Explorer):
             f"{number(np.mean(leaky.labels**2))} here."
         )
         clouds = [
-            cloud("Features chosen first", leaky, dial.at, LEAKY),
-            cloud("Chosen in each fold", honest, dial.at, style.VALIDATION),
+            cloud("With a leak", leaky, dial.at, LEAKY),
+            cloud("With no leak", honest, dial.at, style.VALIDATION),
         ]
         return Scene([*clouds, errors], words, height=330)
 
@@ -70,5 +69,5 @@ def cloud(method: str, screening: Screening, at: int, role: Role) -> Panel:
     title = f"{method}: " + ("noise seems predictable" if leaning else "no useful pattern")
     panel = Panel(title, Axis("label", -3.2, 3.2), Axis("held-out prediction", -3.2, 3.2))
     panel.line(np.linspace(-3.2, 3.2, 9), np.linspace(-3.2, 3.2, 9), style.TARGET, "perfect")
-    shared.draw_misses(panel, labels, predictions, labels, role, size=6.9)
+    panel.misses(labels, predictions, labels, role, size=6.9)
     return panel

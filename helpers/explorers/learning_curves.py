@@ -105,9 +105,9 @@ def draw_map(panel: Panel, true: Array, row: int, dial: Dial) -> None:
     best = known.argmin(axis=1, keepdims=True)
     excess = true / known.min(axis=1, keepdims=True)
     regions = [
-        ("too stiff", style.FAINT, (stops < best) & (excess > CLOSE), [0.16, 0.3, 0.45]),
-        ("within 10% of the best", style.FIT, excess <= CLOSE, [0.55]),
-        ("too flexible", style.TEST, (stops > best) & (excess > CLOSE), [0.16, 0.34, 0.55]),
+        ("underfits", style.FAINT, (stops < best) & (excess > CLOSE), [0.16, 0.3, 0.45]),
+        ("R within 10% of best", style.FIT, excess <= CLOSE, [0.55]),
+        ("overfits", style.TEST, (stops > best) & (excess > CLOSE), [0.16, 0.34, 0.55]),
     ]
     for name, role, region, opacities in regions:
         for darkness, opacity in enumerate(opacities):
@@ -123,13 +123,15 @@ def draw_map(panel: Panel, true: Array, row: int, dial: Dial) -> None:
     panel.label(best[fitted[::-1], 0], fitted[::-1], "best", bold=True)
     around = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
     panel.line(dial.at + around[0], row + around[1], style.TRAIN, width=3)
+    panel.label(dial.at, row, "shown", style.TRAIN, bold=True)
     dial.offer(panel, Curve(f"on {SIZES[row]} points, median R", true[row], style.TRUE_ERROR))
 
 
 def outlook(train: float, true: float, true_at_most: float, noise: float) -> str:
     if true > CLOSE * train:
         return "A gap: more data would lower R" if true > CLOSE * true_at_most else "A gap remains"
-    return f"The curves meet, {'far above' if true > 2 * noise**2 else 'near'} the noise"
+    where = "far above" if true > 2 * noise**2 else "above" if true > 1.25 * noise**2 else "near"
+    return f"The curves meet, {where} the noise"
 
 
 def trend(true: Array, dial: Dial) -> str:

@@ -16,6 +16,8 @@ from helpers.figures.scene import Panel, Scene
 from helpers.numerics.checks import Array
 from helpers.numerics.features import SAMPLES, SIZES, TRUE_WEIGHTS, size_sweep
 
+CLOSE = 1.1  # medians within this factor may differ by chance
+
 
 class MoreData(Explorer):
     """A linear model of 60 normal features, on ever more points."""
@@ -38,7 +40,7 @@ class MoreData(Explorer):
         across = threshold.uneven_axis(dial, slice(1, None, 2))
         curve = Panel("The learning curve has no hill", across, errors, share=1.25)
         rise = sweep.true / np.minimum.accumulate(sweep.true)
-        if rise.max() > 1.1:
+        if rise.max() > CLOSE:
             top = int(rise.argmax())
             foot = int(sweep.true[:top].argmin())
             curve.title = f"{SIZES[top]} points do worse than {SIZES[foot]}"
@@ -50,10 +52,11 @@ class MoreData(Explorer):
         dial.plot(curve, Curve("R", sweep.true, MEDIAN_R))
         words = f"{regime(len(TRUE_WEIGHTS), now.sample_size)}, penalty {now.penalty}: the median "
         words += f"R of {SAMPLES} samples is {number(sweep.true[at])}. "
-        if (best := int(sweep.true[: at + 1].argmin())) < at:
+        if rise[at] > CLOSE:
+            best = int(sweep.true[:at].argmin())
             words += f"**{SIZES[best]} points did better**, with {number(sweep.true[best])}."
         else:
-            words += "**No smaller sample on the curve did better.**"
+            words += "**No smaller sample on the curve did clearly better.**"
         return Scene([weights_panel(now, sweep.weights[at]), curve], words)
 
 
@@ -65,6 +68,6 @@ def weights_panel(now: State, weights: Array) -> Panel:
     panel = Panel(title, Axis("feature", 0, len(weights) + 1), Axis("weight", -reach, reach))
     panel.key("fitted, in the median sample", style.FIT)
     panel.key("true", style.TARGET, line=True)
-    shared.draw_misses(panel, feature, weights, TRUE_WEIGHTS, style.FIT, size=6.9)
+    panel.misses(feature, weights, TRUE_WEIGHTS, style.FIT, size=6.9)
     panel.line(feature, TRUE_WEIGHTS, style.TARGET, width=2)
     return panel

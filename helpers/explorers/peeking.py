@@ -39,12 +39,12 @@ class Peeking(Explorer):
         winner, picked, fixed = int(test.argmin()), held.reported(entrants), held.reported(1)
         least = held.true[EXAMPLE].min()
         left = Panel(
-            f"One contest: the winner reports {test[winner] / true[winner]:.0%} of R",
+            f"This winner’s error is {verdict(test[winner] / true[winner])}",
             degrees.axis("degree (click to end the list there)"),
             Axis("mean squared error", 0, 2.6 * least),
         )
         right = Panel(
-            f"On average it reports {picked[sizes.at]:.0%} of R",
+            f"On average it is {verdict(picked[sizes.at])}",
             Axis("test size (click one)", -0.6, len(TEST_SIZES) - 0.4, ticks=sizes.axis().ticks),
             Axis("test error, as % of R", 0, 120, ticks=range(0, 101, 25)),
         )
@@ -57,6 +57,13 @@ class Peeking(Explorer):
             f"samples the winner's test error averages **{picked[sizes.at]:.0%} of its R**, "
             f"against {fixed[sizes.at]:.0%} for a degree fixed in advance.",
         )
+
+
+def verdict(share: float) -> str:
+    """Of a reported error that is this share of R."""
+    if abs(share - 1) < 0.025:
+        return "about right"
+    return f"{abs(share - 1):.0%} too {'low' if share < 1 else 'high'}"
 
 
 def draw_contest(panel: Panel, test: Array, true: Array, degrees: Dial) -> None:
@@ -88,6 +95,6 @@ def draw_shares(panel: Panel, picked: Array, fixed: Array, sizes: Dial) -> None:
     panel.label([0.5, 1.5, 2.5], 112, "honest: 100%", centred=True)
     panel.dots(stops, fixed, style.Role(style.GREY), size=8)
     panel.key("the winner", style.Role(style.ORANGE, "square"))
-    panel.key("always degree 3", style.Role(style.GREY))
+    panel.key("degree 3, fixed in advance", style.Role(style.GREY))
     shares = Curve("winner's %", picked, style.TEST), Curve("degree 3's %", fixed, style.FAINT)
     sizes.offer(panel, *shares)

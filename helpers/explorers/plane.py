@@ -31,9 +31,14 @@ class Plane(Explorer):
 
     _model: Callable[..., Array]
     _capacities: Mapping[Any, str]
+    _overfitted: str  # what to see when it overfits
     _state = {"edits": ()}
 
     def _name(self, capacity: int | None) -> str:
+        raise NotImplementedError
+
+    def _region(self, found: Classified, at: int, label: int) -> tuple[Any, Any]:
+        """Opposite corners of the boxes in which this label is predicted."""
         raise NotImplementedError
 
     def _classified(self, now: State) -> Classified:
@@ -50,33 +55,37 @@ class Plane(Explorer):
         elif dial.at < best:
             title, verdict = "Too coarse to follow the border", "Too little capacity"
         elif train < min(true, now.noise):
-            title, verdict = "Islands form around wrong labels", "Overfitting"
+            title, verdict = self._overfitted, "Overfitting"
         else:
             title, verdict = "More detail than the border has", "Too much capacity"
         left = Panel(title, Axis("", -1, 1, ticks={}), Axis("", -1, 1, ticks={}))
-        draw_regions(left, found.regions[dial.at])
+        for label, role in enumerate(CLASSES.values()):
+            left.boxes(*self._region(found, dial.at, label), role, opacity=0.1 + 0.2 * label)
         across = np.linspace(-1, 1, 41)
         left.line(across, border(across), style.TARGET, width=2)
         for label, role in enumerate(CLASSES.values()):
             x, y = found.x[found.y == label].T
             left.dots(x, y, role, size=7.5 if len(found.y) < 260 else 6)
+            left.key(f"class {label}", role)
         left.key("true border", style.TARGET, line=True)
-        left.key(f"click to flip, or paint {now.paint}", CLASSES[now.paint])
+        left.keys.append(("click to flip or paint", style.FAINT))
         left.touch = Touch("paint", found.x[:, 0], found.x[:, 1], values=found.points)
 
         axes = dial.axis(), Axis("wrong answers (%)", -2, 56, ticks=range(0, 51, 10))
-        right = Panel(f"R is lowest with {names[best]}", *axes)
+        right = Panel(f"True error is lowest with {names[best]}", *axes)
         right.level(100 * now.noise, style.NOISE, "flipped labels")
         curves = (
             Curve("training", 100 * found.train, style.TRAIN),
-            Curve("R", 100 * found.true, style.TRUE_ERROR),
+            Curve("true R", 100 * found.true, style.TRUE_ERROR),
         )
+        dial.point_out(right, best, 100 * found.true[best], style.TRUE_ERROR)
         dial.plot(right, *curves)
+        few = " Every point votes." * (getattr(now, "neighbours", 0) >= len(found.y))
         return Scene(
             [left, right],
             f"With {names[dial.at]} and {len(found.y)} points, the training error is "
             f"{train:.1%} and the true error R is {true:.1%}. **{verdict}:** the lowest R is "
-            f"{found.true[best]:.1%}. Flipped labels keep R at {now.noise:.1%} or more.",
+            f"{found.true[best]:.1%}. Flipped labels keep R at {now.noise:.1%} or more.{few}",
             height=370,
         )
 
@@ -94,20 +103,9 @@ class Plane(Explorer):
         return {"edits": tuple(edits.values())}
 
 
-def draw_regions(panel: Panel, classes: Array) -> None:
-    """One box for each run of cells of the same class along a row."""
-    for label, role in enumerate(CLASSES.values()):
-        edges = np.diff(classes == label, axis=1, prepend=False, append=False)
-        rows, columns = (2 * cells / CELLS - 1 for cells in np.nonzero(edges))
-        top = rows[::2] + 2 / CELLS
-        panel.boxes(
-            (columns[::2], rows[::2]), (columns[1::2], top), role, opacity=0.1 + 0.2 * label
-        )
-
-
 class Neighbours(Plane):
     _question = "How many neighbours does it take to outvote a wrong label?"
-    _model = classifiers.nearest_neighbours
+    _model, _overfitted = classifiers.nearest_neighbours, "Islands form around wrong labels"
     _capacities = named(199, 151, 101, 51, 25, 15, 9, 5, 3, 1)
     _controls = (Steps("neighbours", 1, _capacities), *SAMPLE)
     _presets = {
@@ -119,13 +117,34 @@ class Neighbours(Plane):
     def _name(self, capacity: int | None) -> str:
         return "1 neighbour" if capacity == 1 else f"{capacity} neighbours"
 
+    def _region(self, found: Classified, at: int, label: int) -> tuple[Any, Any]:
+        """One box for each run of cells along a row."""
+        edges = np.diff(found.regions[at] == label, axis=1, prepend=False, append=False)
+        rows, columns = (2 * cells / CELLS - 1 for cells in np.nonzero(edges))
+        return (columns[::2], rows[::2]), (columns[1::2], rows[::2] + 2 / CELLS)
+
 
 class Tree(Plane):
     _question = "How deep can a tree grow before it boxes in the wrong labels?"
-    _model = classifiers.tree
+    _model, _overfitted = classifiers.tree, "The tree boxes in its wrong labels"
     _capacities = named(1, 2, 3, 4, 5, 6, 8, 10, 14) | {None: "any"}
     _controls = (Steps("depth", None, _capacities), *SAMPLE)
     _presets = {"one cut": {"depth": 1}, "shallow": {"depth": 3}, "no limit": {"depth": None}}
 
     def _name(self, capacity: int | None) -> str:
-        return "no limit on depth" if capacity is None else f"depth {capacity}"
+        return "no depth limit" if capacity is None else f"depth {capacity}"
+
+    def _region(self, found: Classified, at: int, label: int) -> tuple[Any, Any]:
+        """The tree's own boxes, since many are thinner than a cell."""
+        depth = list(self._capacities)[at] or np.inf
+        corners = [
+            (box.low, box.high)
+            for box in self._memory.result(boxes_of, found)
+            if box.label == label and (box.depth == depth or box.depth < depth and not box.is_cut)
+        ]
+        low, high = np.reshape(corners, (-1, 2, 2)).clip(-1, 1).transpose(1, 2, 0)
+        return low, high
+
+
+def boxes_of(found: Classified) -> list[classifiers.Box]:
+    return classifiers.grow(found.x, found.y)

@@ -64,7 +64,8 @@ class PolynomialDescent(Sketchable):
         draw_guess(right, now, dial)
         draw_fit(left, now, fits, dial, shown=at < len(test.values))
 
-        words = f"Degree {now.degree}, {now.basis} basis: {threshold.regime(now.degree + 1, n)}. "
+        words = f"Degree {now.degree}{f', {now.basis} basis' * bool(self._rivals)}: "
+        words += f"{threshold.regime(now.degree + 1, n)}. "
         if at < len(test.values):
             words += f"Training error {number(fits.train[at])}, **test error "
             words += f"{number(fits.test[at])}**, true error R {number(fits.true[at])}. "
@@ -83,8 +84,8 @@ def error_panel(dial: Dial, known: Array, n: int) -> Panel:
     room = max(4, (known.max() / known.min()) ** 0.17)
     errors = Axis("mean squared error (log)", known.min() / room, 5 * known.max() * room, log=True)
     panel = Panel("", threshold.uneven_axis(dial, slice(None, None, 5)), errors, share=1.2)
-    panel.key("test error", style.TEST, line=True)
-    panel.key("training error", style.TRAIN, line=True)
+    panel.key("test", style.TEST, line=True)
+    panel.key("training", style.TRAIN, line=True)
     panel.shade(n - 1, panel.x.high, role=style.TRAIN)
     panel.label(
         n + np.arange(5, 15, 3), errors.value(0.04), "training error 0", style.TRAIN, centred=True
@@ -96,7 +97,7 @@ def error_panel(dial: Dial, known: Array, n: int) -> Panel:
 def draw_fit(panel: Panel, now: State, fits: Descent, dial: Dial, shown: bool) -> None:
     data, at = fits.data, dial.at
     panel.key("training", style.TRAIN)
-    panel.key("new points", style.TEST)
+    panel.key("test points", style.TEST)
     if not shown:
         panel.title = "This fit is hidden until you press Reveal"
     elif now.degree < now.sample_size - 1:
@@ -106,11 +107,11 @@ def draw_fit(panel: Panel, now: State, fits: Descent, dial: Dial, shown: bool) -
     else:
         panel.title = "The exact fit with the smallest weights"
     on_test = fits.on_test[at] if shown else data.y_test
-    shared.draw_misses(panel, data.x_test, data.y_test, on_test, style.TEST)
+    panel.misses(data.x_test, data.y_test, on_test, style.TEST, 5)
     shared.draw_target(panel, now.target)
     if shown:
         panel.line(fits.x, fits.curves[at], style.FIT, dial.name(at), width=2.4)
-    shared.draw_misses(panel, data.x_train, data.y_train, fits.on_train[at], style.TRAIN, 10)
+    panel.misses(data.x_train, data.y_train, fits.on_train[at], style.TRAIN, 10)
 
 
 def story(test: Array, n: int) -> str:

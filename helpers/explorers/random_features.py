@@ -62,6 +62,7 @@ class RandomFeatures(Explorer):
             cause.title = "Where s plunges, the weights spike"
         else:
             cause.title = f"s is smallest at {COUNTS[singular.argmin()]} features"
+        cause.key("the weights’ norm", NORM, line=True)
         cause.key("s: smallest singular value", SINGULAR, line=True)
         sizes = Curve("norm", sweep.norm, NORM), Curve("s", singular, SINGULAR)
 
@@ -91,7 +92,7 @@ def predictions(now: State, predicted: Array, true: float) -> Panel:
         share=0.95,
     )
     panel.key("new points", style.TEST)
-    shared.draw_misses(panel, target, predicted, target, style.TEST)
+    panel.misses(target, predicted, target, style.TEST)
     panel.line([-3, 3], [-3, 3], style.TARGET)
     panel.key("target", style.TARGET, line=True)
     return panel

@@ -1,7 +1,6 @@
 """The controls, axes and marks that many explorers have in common."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from helpers.explorers.controls import Slider
 from helpers.explorers.frame import State
@@ -46,14 +45,6 @@ def dot_size(count: int) -> float:
 def draw_target(panel: Panel, target: Function, grid: Array = GRID) -> None:
     panel.line(grid[::2], evaluate("target", target, grid[::2]), style.TARGET)
     panel.key("target", style.TARGET, line=True)
-
-
-def draw_misses(
-    panel: Panel, x: Array, y: Array, predicted: ArrayLike, role: style.Role, size: float = 6
-) -> None:
-    """Points, each tied to the fit by a line as long as its miss."""
-    panel.segments((x, y), (x, predicted), role, width=size / 5, opacity=0.6)
-    panel.dots(x, y, role, size)
 
 
 def draw_swarm(panel: Panel, column: int, values: Array, role: style.Role) -> None:

@@ -27,6 +27,8 @@ def draw_threshold(panel: Panel, dial: Dial, value: int, name: str = "threshold"
     at = np.interp(value, list(dial.labels), range(len(dial.labels)))
     panel.segments((at, panel.y.low), (at, panel.y.high), THRESHOLD)
     panel.label(at, panel.y.value([0.96, 0.3, 0.4, 0.2, 0.5]), name, THRESHOLD)
+    if name:
+        panel.key("as many weights as points", THRESHOLD, line=True)
 
 
 def draw_curve(panel: Panel, dial: Dial, curve: Curve) -> None:
@@ -42,7 +44,7 @@ def draw_samples(panel: Panel, each: Array, unpenalized: Array | None) -> None:
     """Behind the median R: every sample's, and under a penalty the median without it."""
     stops = np.arange(len(each))
     panel.key("median R", MEDIAN_R, line=True)
-    panel.key(f"{each.shape[1]} samples", style.FAINT, line=True)
+    panel.key(f"each of {each.shape[1]} runs", style.FAINT, line=True)
     panel.line(stops, each.T, style.FAINT, opacity=0.28)
     if unpenalized is not None:
         panel.line(stops, unpenalized, OTHERWISE)

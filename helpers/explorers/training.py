@@ -57,7 +57,7 @@ class Training(Explorer):
             dial,
             ("training", [m.train for m in known], style.TRAIN),
             ("validation", [m.validation for m in known], style.VALIDATION),
-            ("test", [m.test for m in known], style.TEST),
+            ("test, on true labels", [m.test for m in known], style.TEST),
         )
         words = f"Step {STEPS[at]}: training error {percent(moment.train)}, validation error "
         words += f"{percent(moment.validation)}, test error {percent(moment.test)}. "
@@ -118,8 +118,8 @@ def digit_wall(train: Part, moment: Moment) -> Panel:
     panel.key("it repeats the wrong label", style.Role(style.BLUE, "square"))
     panel.key("it resists", style.Role(style.GREY, "square"))
     for label, top, words in [
-        (1, 2 * ROWS + 0.5, "even, but labelled odd"),
-        (-1, ROWS, "odd, but labelled even"),
+        (1, 2 * ROWS + 0.5, "some even digits, labelled odd"),
+        (-1, ROWS, "some odd digits, labelled even"),
     ]:
         panel.label(COLUMNS / 2, top + 0.22, words, centred=True)
         shown = np.flatnonzero(train.y[wrong] == label)[: ROWS * COLUMNS]

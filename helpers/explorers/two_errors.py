@@ -47,9 +47,9 @@ class Exam(Explorer):
                     (x[good] - 0.42, up[good] - 0.42), (x[good] + 0.42, up[good] + 0.42), role
                 )
             sheets.dots(column[~right], y[~right], Role(style.INK, "cross"), size=6)
-            words = f"{name} {habit}: {marks[name][now.recycled]:.0f}% right"
+            words = f"{name} {habit}: {right.sum()} of these 100 right"
             sheets.label(9.5, top + 1.3, words, STUDENTS[name], bold=True, centred=True)
-        sheets.key("recycled", Role(style.BLUE, "square"))
+        sheets.key("seen before", Role(style.BLUE, "square"))
         sheets.key("new", Role(style.ORANGE, "square"))
         sheets.key("wrong or blank", Role(style.INK, "cross"))
 
@@ -100,7 +100,7 @@ class TwoErrors(Editable):
         low_train, low_test = np.sum(trains < trues), np.sum(tests < trues)
         floor, stiff = now.framed.noise**2, np.median(others.true[:, min(now.framed.degree, 3)])
         right = Panel(
-            f"Training error is under R in {low_train} of 50",
+            f"Training flatters in {low_train} of 50 samples",
             Axis("50 other samples, in order of R", -1.5, 50.5, ticks={}),
             Axis("mean squared error (log)", floor / 8, max(20 * floor, 4 * stiff), log=True),
         )
@@ -135,7 +135,7 @@ class ScorePrecision(Explorer):
         dial, y_axis = Dial.of(now, "test_size", self._SIZES), Axis("test error ÷ R", 0, 2.6)
         typical = 100 * np.sqrt(mean_square(found.errors - 1))
         sizes = Axis("test points (click one)", -0.6, 8.6, ticks=dial.axis().ticks)
-        funnel = Panel("Larger test sets close in on R", sizes, y_axis, share=1.15)
+        funnel = Panel("Larger test sets close in on the true error R", sizes, y_axis, share=1.15)
         funnel.band(range(9), 1 - 2 * found.law, 1 + 2 * found.law, style.FAINT, opacity=0.13)
         funnel.shade(dial.at - 0.5, dial.at + 0.5, role=style.TEST)
         for column, errors in enumerate(found.errors):
@@ -144,29 +144,30 @@ class ScorePrecision(Explorer):
             )
         funnel.level(1, style.PLAIN)
         funnel.label([8.4, 7.6], 1.2, "R", centred=True)
-        funnel.label(dial.at, 2.35, f"typical miss {typical[dial.at]:.0f}%", style.TEST, True, True)
+        words = f"standard error {typical[dial.at]:.0f}%"
+        funnel.label(dial.at, 2.35, words, style.TEST, bold=True, centred=True)
         funnel.key("one test set", Role(style.ORANGE))
         funnel.key("±2 standard errors", Role(style.GREY, "square"))
-        dial.offer(funnel, Curve("typical miss (%)", typical, style.TEST))
+        dial.offer(funnel, Curve("standard error (%)", typical, style.TEST))
 
         errors, reach = found.errors[dial.at], 1.96 * found.standard_errors[dial.at]
         covers = np.abs(errors - 1) <= reach
         sets = Axis(f"100 test sets of {now.test_size} points", -2, 101, ticks={})
         bars = Panel(f"{covers.sum()} of 100 error bars cover R", sets, y_axis)
-        for name, chosen, role in [
-            ("covers R", covers, Role(style.ORANGE)),
-            ("misses R", ~covers, style.TRUE_ERROR),
+        for name, chosen, role, opacity in [
+            ("covers R", covers, Role(style.ORANGE), 0.35),
+            ("misses R", ~covers, style.TRUE_ERROR, 1),
         ]:
             x, middle, half = np.flatnonzero(chosen), errors[chosen], reach[chosen]
-            bars.segments((x, middle - half), (x, middle + half), role, width=1.4, opacity=0.55)
-            bars.dots(x, middle, role, size=4.5)
+            bars.segments((x, middle - half), (x, middle + half), role, 1.6, opacity)
+            bars.dots(x, middle, role, size=4 + 3 * opacity)
             bars.key(name, role)
         bars.level(1, style.PLAIN)
         return Scene(
             [funnel, bars],
             f"The degree-{now.degree} fit has R = {number(found.true)}. Test errors on "
-            f"{now.test_size} points average {errors.mean():.0%} of R, and typically miss it by "
-            f"**{typical[dial.at]:.0f}%**. The bar of ±1.96 standard errors covers R for "
+            f"{now.test_size} points average {errors.mean():.0%} of R, with a standard error "
+            f"of **{typical[dial.at]:.0f}%**. The 95% error bar covers R for "
             f"{covers.sum()} of the 100 test sets.",
         )
 
@@ -186,10 +187,10 @@ class Shift(Explorer):
         title = "Past the data, nothing holds the fit"
         left = shared.fit_panel(title, now.target, 3 * estimates.NOISE, grid)
         left.share, x_new = 1.3, found.data.x_test + now.shift
-        left.shade(now.shift - 1, now.shift + 1, "inputs in use", style.TEST)
+        left.shade(now.shift - 1, now.shift + 1, "where new points fall", style.TEST)
         left.key("training", style.TRAIN)
-        left.key("points in use", style.TEST)
-        shared.draw_misses(left, x_new, found.y_new[at], model(x_new), style.TEST)
+        left.key("new points", style.TEST)
+        left.misses(x_new, found.y_new[at], model(x_new), style.TEST)
         shared.draw_target(left, now.target, grid)
         left.line(grid, model(grid), style.FIT, f"degree {now.degree}")
         left.dots(found.data.x_train, found.data.y_train, style.TRAIN, size=9)
@@ -197,13 +198,15 @@ class Shift(Explorer):
         times, true = number(found.true[at] / found.test), found.true[at]
         errors = Axis("mean squared error (log)", 3e-3, 3e3, log=True)
         right = Panel(
-            f"R is {times} times the test error", Axis("shift (click one)", -0.04, 1.04), errors
+            f"The error is {times} times what it was",
+            Axis("shift (click one)", -0.04, 1.04),
+            errors,
         )
         right.level(found.test, style.TEST, "test error, before")
         right.line(shifts, found.true, style.PLAIN, width=2.5)
         right.segments((now.shift, found.test), (now.shift, true), style.FAINT, width=3)
         right.dots(now.shift, true, style.PLAIN, size=12)
-        right.label(now.shift, true, f"R in use {number(true)}", bold=True)
+        right.label(now.shift, true, f"true error {number(true)}", bold=True)
         tips = [f"shift {s:g}\nR {number(r)}" for s, r in zip(shifts, found.true, strict=True)]
         right.touch = Touch("pick", shifts, None, tips, shifts, "shift", at)
         return Scene(

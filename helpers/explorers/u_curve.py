@@ -76,14 +76,12 @@ def draw_fit(
 ) -> None:
     panel.key("training (drag one)", style.TRAIN)
     if new_points:
-        panel.key("new points", style.TEST)
-        shared.draw_misses(panel, fits.x_test, fits.y_test, fits.on_test[dial.at], style.TEST)
+        panel.key("test points", style.TEST)
+        panel.misses(fits.x_test, fits.y_test, fits.on_test[dial.at], style.TEST, 5)
         shared.draw_target(panel, now.target)
     panel.line(GRID, fits.curves[dial.at], style.FIT, name or dial.name(dial.at))
     size = shared.dot_size(len(fits.sample.x))
-    shared.draw_misses(
-        panel, fits.sample.x, fits.sample.y, fits.on_train[dial.at], style.TRAIN, size
-    )
+    panel.misses(fits.sample.x, fits.sample.y, fits.on_train[dial.at], style.TRAIN, size)
     offer_points(panel, fits.sample)
 
 
@@ -93,6 +91,7 @@ def draw_errors(panel: Panel, fits: Fits, dial: Dial) -> None:
         low, high = panel.y.value(ends)
         panel.segments((dial.at, low), (dial.at, high), style.PLAIN, width=3)
         panel.label(dial.at, panel.y.value(ends.mean()), "gap")
+    dial.point_out(panel, int(fits.test.argmin()), fits.test.min(), style.TEST)
     dial.plot(
         panel, Curve("training", fits.train, style.TRAIN), Curve("test", fits.test, style.TEST)
     )
@@ -104,7 +103,7 @@ def judge(left: Panel, right: Panel, fits: Fits, dial: Dial, noise: float) -> st
     stiff = len(list(takewhile("underfitting".__eq__, found)))
     loose = len(list(takewhile("overfitting".__eq__, reversed(found))))
     if stiff:
-        right.shade(right.x.low, stiff - 0.5, "too stiff" if stiff > len(dial.labels) / 8 else "")
+        right.shade(right.x.low, stiff - 0.5, "underfits" if stiff > len(dial.labels) / 8 else "")
     if loose:
         right.shade(
             len(found) - loose - 0.5, len(found) - 0.5, "overfits" * (loose > 3), style.TEST

@@ -15,7 +15,7 @@ from helpers.figures.scene import Panel, Scene
 from helpers.figures.style import Role
 from helpers.numerics.memorizing import STEPS, WIDTHS, Run, early_stop, peak, width_sweep
 
-STOPPED_EARLY = Role(style.PURPLE, dash=(6, 4), width=1.8)
+STOPPED_EARLY = Role(style.PURPLE, dash=(6, 4), width=2.4)
 WITHOUT_DECAY = Role(style.GREY, dash=(6, 4), width=1.8)
 
 
@@ -51,7 +51,7 @@ class Widths(Explorer):
         else:
             top = peak(test)
             shape = "has no clear peak" if top is None else f"peaks at width {WIDTHS[top]}"
-            panel.title = f"The test error {shape}"
+            panel.title = f"{'With decay, test' if now.decay else 'The test'} error {shape}"
             words += f"**{panel.title}.** Over all widths, it runs from {percent(min(test))} to "
             words += f"{percent(max(test))}."
         return Scene([panel, output_panel(run, width)], words)

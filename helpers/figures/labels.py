@@ -70,7 +70,10 @@ def place_labels(plot: "Plot", font: float) -> list[Text]:
         wanted = (places[:, None] + offsets).reshape(-1, 2)
         centres = np.minimum(np.maximum(wanted, half), size - half + [8, 0])
         cost = np.add.outer(0.1 * np.arange(len(places)), 0.9 * _REACH.ravel()).ravel()
-        cost += 0.6 * np.abs(centres - wanted).sum(axis=1) + _ink_under(ink, centres, half)
+        cost += 0.6 * np.abs(centres - wanted).sum(axis=1)
+        # Ink between a label and its place counts too, or it would seem to name another curve.
+        between = np.tile(_SIDES * _REACH / 2, (len(places), 1)) * (not label.centred)
+        cost += _ink_under(ink, centres - between, half + np.abs(between))
         for other, other_half in taken:
             cost += 1000 * (np.abs(centres - other) < half + other_half).all(axis=1)
         taken.append((centres[cost.argmin()], half))
@@ -92,7 +95,7 @@ def _ink_totals(plot: "Plot") -> Array:
             x, y = (v[:, :-1, None] + (v[:, 1:] - v[:, :-1])[..., None] * between for v in (x, y))
         on = (x >= 0) & (x <= plot.width) & (y >= 0) & (y <= plot.height)
         cells = x[on].astype(int) // CELL + 1, y[on].astype(int) // CELL + 1
-        ink[cells] += mark.opacity * (mark.size * 0.7 if mark.kind == "dots" else 1.5)
+        ink[cells] += mark.opacity * mark.size * (0.4 if mark.role.dash else 0.7)
     return ink.cumsum(axis=0).cumsum(axis=1)
 
 

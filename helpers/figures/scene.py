@@ -130,6 +130,17 @@ class Panel:
         """A line across the whole panel."""
         self.line(self.x.value(np.linspace(1, 0, 13)), y, role, label)
 
+    def misses(self, x: Array, y: Array, predicted: ArrayLike, role: Role, size: float = 6) -> None:
+        """Points, each tied to the fit by a line as long as its miss.
+
+        Lines that leave the panel are faint, since many of them would hide the fit.
+        """
+        predicted = np.asarray(predicted)
+        near = np.abs(self.y.share(predicted) - 0.5) <= 0.5
+        for some, opacity in [(near, 0.55), (~near, 0.2)]:
+            self.segments((x[some], y[some]), (x[some], predicted[some]), role, size / 5, opacity)
+        self.dots(x, y, role, size)
+
     def shade(self, start: float, end: float, label: str = "", role: Role = style.FAINT) -> None:
         """A tint over a range of x, with its name near the top."""
         start, end = max(start, self.x.low), min(end, self.x.high)

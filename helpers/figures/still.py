@@ -62,9 +62,10 @@ def fits(
         else:
             bundle = np.array([checks.evaluate("model", refit, grid[::4]) for refit in model])
             panel.line(grid[::4], bundle[:MOST_CURVES], style.FIT, width=1, opacity=0.3)
-            panel.line(grid[::4], bundle.mean(axis=0), style.MEAN_FIT, "mean fit")
+            panel.line(grid[::4], bundle.mean(axis=0), style.MEAN_FIT)
             panel.dots(x[:MOST_DOTS], panel.y.value(0.03), style.INPUTS, size=12)
-            panel.key("refits", style.FIT, line=True)
+            panel.key("fits", style.FIT, line=True)
+            panel.key("mean", style.MEAN_FIT, line=True)
             panel.key("inputs", style.INPUTS)
         if target is not None:
             panel.line(grid[::3], checks.evaluate("target", target, grid[::3]), style.TARGET)
@@ -79,18 +80,15 @@ def _one_fit(
     x, y = (values[:: 1 + len(values) // MOST_DOTS] for values in train)
     x_test, y_test = (values[:: 1 + len(values) // MOST_DOTS] for values in test)
     if len(x_test):
-        predicted = checks.evaluate("model", model, x_test)
-        panel.segments((x_test, y_test), (x_test, predicted), style.TEST, width=1.2, opacity=0.6)
-        panel.dots(x_test, y_test, style.TEST, size=5.5)
+        panel.misses(x_test, y_test, checks.evaluate("model", model, x_test), style.TEST, 5.5)
     if len(x) > 40:
         panel.dots(x, y, style.TRAIN, size=5 if len(x) <= 500 else 2.5, opacity=0.6)
     panel.line(grid, checks.evaluate("model", model, grid), style.FIT, width=2.8)
     if len(x) <= 40:
-        panel.segments((x, y), (x, checks.evaluate("model", model, x)), style.TRAIN, width=1.4)
-        panel.dots(x, y, style.TRAIN)
+        panel.misses(x, y, checks.evaluate("model", model, x), style.TRAIN, 8)
     panel.key("training", style.TRAIN)
     if len(x_test):
-        panel.key("new", style.TEST)
+        panel.key("test", style.TEST)
     panel.key("fit", style.FIT, line=True)
 
 
@@ -170,6 +168,7 @@ def _x_axis(label: str, x: Array, log: bool) -> Axis:
 def _y_axis(
     label: str, lines: Mapping[str, Array], limits: tuple[float, float] | None, log: bool
 ) -> Axis:
+    label += " (log)" * log
     if limits is not None:
         if not (0 if log else -np.inf) < limits[0] < limits[1]:
             raise ValueError(f"limits must rise, from above 0 on a log scale, not {limits}")

@@ -1,6 +1,7 @@
 """Two classifiers. Each returns a row of predictions for every capacity, with labels 0 and 1."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,19 +16,39 @@ def nearest_neighbours(x: Array, y: Array, x_new: Array, ks: Sequence[int]) -> A
     return (2 * votes[:, voters - 1] > voters).T
 
 
+@dataclass(frozen=True)
+class Box:
+    """A part of the plane between two corners, with its points' majority label."""
+
+    low: Array
+    high: Array
+    label: bool
+    depth: int
+    is_cut: bool
+
+
+def grow(x: Array, y: Array) -> list[Box]:
+    """Cut the points in two, then each part again. A box is listed before its parts."""
+    boxes, waiting = [], [(x, y, np.full(2, -np.inf), np.full(2, np.inf), 0)]
+    while waiting:
+        x, y, low, high, depth = waiting.pop()
+        mixed = 0 < y.mean() < 1 and np.ptp(x, axis=0).any()
+        boxes.append(Box(low, high, y.mean() > 0.5, depth, mixed))
+        if mixed:
+            column, cut = purest_cut(x, y)
+            below, edge = x[:, column] <= cut, np.arange(2) == column
+            waiting.append((x[below], y[below], low, np.where(edge, cut, high), depth + 1))
+            waiting.append((x[~below], y[~below], np.where(edge, cut, low), high, depth + 1))
+    return boxes
+
+
 def tree(x: Array, y: Array, x_new: Array, depths: Sequence[float]) -> Array:
-    """Cut the points in two, then each part again, and take each box's majority."""
-    predictions = np.zeros((len(depths), len(x_new)), dtype=bool)
-    boxes = [(0, x, y, np.arange(len(x_new)))]
-    while boxes:
-        depth, x_box, y_box, inside = boxes.pop()
-        # Trees that may go deeper overwrite this when they come to the box's two parts.
-        predictions[np.searchsorted(depths, depth) :, inside] = y_box.mean() > 0.5
-        if 0 < y_box.mean() < 1 and np.ptp(x_box, axis=0).any():
-            column, cut = purest_cut(x_box, y_box)
-            low, new_low = x_box[:, column] <= cut, x_new[inside, column] <= cut
-            boxes.append((depth + 1, x_box[low], y_box[low], inside[new_low]))
-            boxes.append((depth + 1, x_box[~low], y_box[~low], inside[~new_low]))
+    """The label of the smallest box that holds each new point, down to each depth."""
+    predictions, (across, up) = np.zeros((len(depths), len(x_new)), dtype=bool), x_new.T.copy()
+    for box in grow(x, y):
+        (left, bottom), (right, top) = box.low, box.high
+        inside = (left < across) & (across <= right) & (bottom < up) & (up <= top)
+        predictions[np.searchsorted(depths, box.depth) :, inside.nonzero()[0]] = box.label
     return predictions
 
 

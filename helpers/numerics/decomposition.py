@@ -37,16 +37,3 @@ def bias_variance(
         variance=np.cumsum(mean_square(noise * at_test)),
         noise=noise**2,
     )
-
-
-def simulate_bias_variance(
-    x_train: Array, x_test: Array, truth: Array, labels: Array, max_degree: int
-) -> tuple[Array, Array]:
-    """Bias² and variance, measured from one refit for each row of `labels`."""
-    basis = orthonormal_basis(x_train, max_degree)
-    at_test = basis.at(x_test)
-    bias2 = mean_square(basis.fits(labels.mean(axis=0), at_test) - truth)
-    # The fits' spread follows from their weights' spread, without forming each prediction.
-    spread = (labels - labels.mean(axis=0)) @ basis.values.T
-    shares = (spread.T @ spread) * (at_test @ at_test.T) / (len(labels) * len(x_test))
-    return bias2, shares.cumsum(axis=0).cumsum(axis=1).diagonal()

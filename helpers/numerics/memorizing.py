@@ -116,5 +116,6 @@ def early_stop(moments: tuple[Moment, ...]) -> int:
 
 
 def peak(errors: list[float]) -> int | None:
-    """The position of the highest error, if it is 0.05 or more above both ends."""
-    return int(np.argmax(errors)) if max(errors) > max(errors[0], errors[-1]) + 0.0495 else None
+    """The position of an error that is 0.05 or more above the lowest on either side of it."""
+    heights = [e - max(min(errors[: at + 1]), min(errors[at:])) for at, e in enumerate(errors)]
+    return int(np.argmax(heights)) if max(heights) > 0.0495 else None

@@ -1,5 +1,6 @@
 """A network with one hidden layer, its gradients, and its training by Adam."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -14,6 +15,11 @@ STEP_SIZE = 0.01
 DECIMALS = 7
 
 
+def times(a: Array, b: Array) -> Array:
+    """a @ b. In a browser NumPy has no BLAS, and there einsum is up to five times as fast."""
+    return np.einsum("ij,jk->ik", a, b) if sys.platform == "emscripten" else a @ b
+
+
 def first_weights(inputs: int, width: int, seed: int) -> Weights:
     rng = np.random.default_rng(seed)
     W = rng.normal(size=(inputs, width)) / np.sqrt(inputs)
@@ -22,16 +28,21 @@ def first_weights(inputs: int, width: int, seed: int) -> Weights:
 
 def network(x: Array, weights: Weights) -> Array:
     W, b, v, c = weights
-    return np.maximum(x @ W + b, 0) @ v + c
+    return np.maximum(times(x, W) + b, 0) @ v + c
 
 
 def gradients(x: Array, y: Array, weights: Weights, decay: float) -> Weights:
     """Of the mean squared error plus decay × (ΣW² + Σv²)."""
     W, b, v, c = weights
-    h = np.maximum(x @ W + b, 0)
-    g = 2 * (h @ v + c - y) / len(y)
-    G = np.outer(g, v) * (h > 0)
-    return x.T @ G + 2 * decay * W, G.sum(axis=0), g @ h + 2 * decay * v, g.sum(keepdims=True)
+    h = np.maximum(times(x, W) + b, 0)
+    output_slopes = 2 * (h @ v + c - y) / len(y)
+    unit_slopes = np.outer(output_slopes, v) * (h > 0)
+    return (
+        times(x.T, unit_slopes) + 2 * decay * W,
+        unit_slopes.sum(axis=0),
+        output_slopes @ h + 2 * decay * v,
+        output_slopes.sum(keepdims=True),
+    )
 
 
 def descend(x: Array, y: Array, weights: Weights, decay: float) -> Iterator[Weights]:

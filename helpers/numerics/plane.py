@@ -29,7 +29,7 @@ class Painted:
     label: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Classified:
     """From `regions` on, each field has an entry for each capacity."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from helpers.numerics.basis import orthonormal_basis
 from helpers.numerics.checks import Array, Function, evaluate
 from helpers.numerics.data import Data, draw_data, draw_samples
-from helpers.numerics.decomposition import Decomposition, bias_variance, simulate_bias_variance
+from helpers.numerics.decomposition import Decomposition, bias_variance
 from helpers.numerics.family import Family
 from helpers.numerics.fits import without_rounding
 from helpers.numerics.rounds import Progress, Round, family_rounds
@@ -23,7 +23,6 @@ class Refits:
     truth: Array  # the target on BUNDLE_GRID
     curves: Array  # by draw, capacity and place on BUNDLE_GRID
     parts: Decomposition  # exact for polynomials, and otherwise as measured
-    measured: Decomposition
 
     @property
     def total(self) -> Array:
@@ -60,16 +59,12 @@ def polynomial_refits(target: Function, size: int, noise: float, seed: int) -> R
     clean, labels = redrawn(target, size, noise, seed)
     x, highest = clean.x_train, min(19, size - 1)
     unit = bias_variance(x, clean.x_test, target, noise=1, max_degree=highest)
-
-    def tidy(*parts: Array) -> Decomposition:
-        bias2, variance = without_rounding(parts, clean.y_train, 1 + unit.variance)
-        return Decomposition(bias2, variance, noise**2)
-
-    exact = tidy(unit.bias2, noise**2 * unit.variance)
-    measured = tidy(*simulate_bias_variance(x, clean.x_test, clean.y_test, labels, highest))
+    parts = unit.bias2, noise**2 * unit.variance
+    bias2, variance = without_rounding(parts, clean.y_train, 1 + unit.variance)
+    exact = Decomposition(bias2, variance, noise**2)
     basis = orthonormal_basis(x, highest)
     curves = basis.fits(labels, basis.at(BUNDLE_GRID))
-    return Refits(x, labels, evaluate("target", target, BUNDLE_GRID), curves, exact, measured)
+    return Refits(x, labels, evaluate("target", target, BUNDLE_GRID), curves, exact)
 
 
 def family_refits(
@@ -83,6 +78,6 @@ def family_refits(
         bias2 = np.mean((on_test.mean(axis=0) - clean.y_test) ** 2, axis=-1)
         bias2, variance = without_rounding([bias2, on_test.var(axis=0).mean(axis=-1)], labels)
         parts = Decomposition(bias2, variance, noise**2)
-        return Refits(clean.x_train, labels, truth, curves, parts, parts)
+        return Refits(clean.x_train, labels, truth, curves, parts)
 
     return family_rounds(family, [Round(clean.x_train, y, places) for y in labels], summarize)

@@ -11,6 +11,7 @@ import pytest
 
 from tests.classroom.serving import serving
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 PACKAGES = ["assignments", "classroom", "helpers", "notebooks"]

@@ -16,7 +16,6 @@ from helpers import (
 )
 from helpers.numerics import repeats
 from helpers.numerics.basis import orthonormal_basis
-from helpers.numerics.decomposition import simulate_bias_variance
 from helpers.numerics.risk import NODES, WEIGHTS
 from tests.helpers import exact
 
@@ -67,8 +66,6 @@ def test_bias_and_variance(x):
     bias2 = np.mean((smoother @ np.cos(x) - np.cos(x)) ** 2)
     parts = bias_variance(x, x, np.cos, 2, DEGREE)
     assert_close([parts.bias2[-1], parts.variance[-1]], [bias2, 4 * (DEGREE + 1) / 16])
-    simulated = simulate_bias_variance(x, x, np.cos(x), np.cos(x) + [Y, -Y], DEGREE)
-    assert_close(np.array(simulated)[:, -1], [bias2, np.mean((smoother @ Y) ** 2)])
 
 
 @awkward

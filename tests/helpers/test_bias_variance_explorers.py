@@ -19,9 +19,9 @@ def test_the_bundle_and_its_parts_equal_plain_refits():
     models = [Polynomial.fit(refits.x, y, 5) for y in refits.labels]
     assert_allclose(refits.curves[:, 5], [model(BUNDLE_GRID) for model in models], atol=1e-9)
     fits = np.array([model(x_test) for model in models])
-    assert_allclose(refits.measured.bias2[5], np.mean((fits.mean(axis=0) - abs(x_test)) ** 2))
-    assert_allclose(refits.measured.variance[5], fits.var(axis=0).mean())
-    assert_allclose(refits.parts.variance[5], refits.measured.variance[5], rtol=0.2)
+    bias2 = np.mean((fits.mean(axis=0) - abs(x_test)) ** 2)
+    assert_allclose(refits.parts.bias2[5], bias2, atol=refits.parts.variance[5] / 50)
+    assert_allclose(refits.parts.variance[5], fits.var(axis=0).mean(), rtol=0.2)
 
 
 def test_play_piles_up_the_fits_and_the_mean_settles():

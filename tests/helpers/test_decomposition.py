@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from helpers import bias_variance, chapter_data, cubic, fit_polynomial
-from helpers.numerics.decomposition import simulate_bias_variance
+from helpers import bias_variance, chapter_data, cubic
 from tests.helpers import exact
 
 DATA = chapter_data()
@@ -25,12 +24,3 @@ def test_closed_forms():
     assert_allclose(parts.variance, 0.25 * np.arange(1, 21) / 20, rtol=1e-6)
     assert_allclose(parts.bias2[3:], 0, atol=1e-15)
     assert_allclose(bias_variance(X, X, lambda x: 2, 0, 3).bias2, 0, atol=1e-25)
-
-
-def test_the_simulation_equals_refitting():
-    labels = cubic(X) + np.random.default_rng(0).normal(0, 0.1, (30, 20))
-    bias2, variance = simulate_bias_variance(X, X_TEST, cubic(X_TEST), labels, 19)
-    for degree in [0, 3, 12, 19]:
-        fits = np.array([fit_polynomial(X, y, degree)(X_TEST) for y in labels])
-        assert_allclose(bias2[degree], np.mean((fits.mean(axis=0) - cubic(X_TEST)) ** 2))
-        assert_allclose(variance[degree], fits.var(axis=0).mean())

@@ -134,6 +134,7 @@ def test_a_shift_ruins_a_good_fit_and_the_right_model_least(lesson):
     assert np.mean([found.true[0] > 10 * found.test for found in waves]) >= 0.8
     risks = [[estimates.shifted(cubic, d, s, (0, 0.5)).true for d in range(11)] for s in range(15)]
     before, after = np.median(risks, axis=0).T
+    assert risks[1][3][1] < 1.2 * risks[1][3][0]
     assert after[3] > 1.2 * before[3] and after.argmin() == np.argmin(risks[1], axis=0)[1] == 3
 
 

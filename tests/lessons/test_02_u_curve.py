@@ -217,3 +217,11 @@ def test_two_kernels_interpolate_and_only_one_is_blank_in_between(lesson):
         assert (np.mean(abs(found.curves) < 0.05) > 0.25) == (preset == "memorize")
         test_errors.append(float(re.search(r"test error ([\d.]+\d)", explorer.readout)[1]))
     assert test_errors[0] > 2 * test_errors[1]
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.1, 0.05])
+def test_less_noise_is_no_repair(lesson, noise):
+    explorer = lesson.explorer("u-curve-explorer")
+    explorer.set(noise=noise)
+    true = polynomial_fits(lesson.wave, 30, noise, explorer.values["seed"], (), 19).true
+    assert "Overfitting" in explorer.readout and true[14] > 2.5 * true.min()

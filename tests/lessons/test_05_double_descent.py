@@ -53,7 +53,7 @@ def test_the_numbers_in_the_prose(lesson):
                 *(INPUTS, 0, 20),
                 *(COUNTS[sweep.true.argmax()], COUNTS[sweep.true.argmin()]),
             ],
-            "cause": [s.min(), 0.1, 0.1 / s.min(), COUNTS[s.argmin()]],
+            "cause": [1, s.min(), 0.1, 0.1 / s.min(), COUNTS[s.argmin()]],
             "cure": [1],
             "check-1": [1, 1e13],
             "check-2": [1000],
@@ -121,6 +121,7 @@ def test_the_lessons_random_features_agree_with_the_explorers(lesson):
     sweeps = np.median([feature_sweep(40, 0.1, 0, seed).true for seed in range(5)], axis=0)
     few, peak, wide = (np.median([lesson.test_error(p) for _ in range(40)]) for p in (20, 40, 400))
     assert near([few, wide], sweeps[[COUNTS.index(20), -1]], 0.25) and peak > 5 * few
+    assert lesson.expected_error(40, np.eye(INPUTS)[0], INPUTS, 0.1) < wide / 2
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -141,5 +142,10 @@ def test_the_formula(lesson):
     known = [lesson.expected_error(40, equal, p, 0.2) for p in (10, 30, 50, 200)]
     assert near(known, [1.331, 3.857, 4.351, 0.850], 1e-3)
     assert near(np.array(lesson.means)[away], formula[away], 0.2)
+    short = [
+        np.mean([lesson.true_error(40, lesson.fading, 38, 0.2) for _ in range(50)])
+        for _ in range(30)
+    ]
+    assert np.mean(short < formula[counts == 38]) > 0.6
     assert 0.7 < formula[counts < 40].min() / formula[0] < 0.95
     assert rising([lesson.expected_error(40, equal, p, 0.2) for p in range(1, 39)])

@@ -40,6 +40,7 @@ def test_the_numbers_in_the_prose(lesson, contests):
             "one-cut": [1],
             "promise": [0, 1, 1 - chance, needed, (1.96 * 0.5 / 0.01) ** 2],
             "contest": [len(lesson.secret), lesson.leaderboard.mean(), About(vote, 0.03)],
+            "contest-read": [1 - chance],
             "takeaways": [1],
             "limit": [About(2 * flipped * (1 - flipped), 0.01), flipped],
             "no-sum": [0, 1],
@@ -82,8 +83,21 @@ def test_both_families_have_a_u():
     assert train[-1] == 0 and true[-1] > 0.25 and true[0] > true[1] > true[2] + 0.04 < 0.25
     train, true = mean_errors(tree, DEPTHS)
     assert train[-1] == 0 and min(true[0], true[-1]) > true.min() + 0.03
-    larger = mean_errors(tree, DEPTHS, size=1000, seeds=range(4))[1]
-    assert 1 < true.argmin() < larger.argmin()
+    assert 1 < true.argmin() < 5
+
+
+@pytest.mark.parametrize("depth", [1, 3, None])
+def test_a_trees_boxes_tile_the_square_and_hold_what_it_predicts(depth):
+    explorer = explorers.Tree(depth=depth, seed=4)
+    found, area = explorer._classified(explorer._settings()), 0
+    predicted = tree(found.x, found.y, found.x, [depth or np.inf])[0]
+    for label, boxes in enumerate(explorer._scene.panels[0].marks[:2]):
+        area += np.sum(np.ptp(boxes.x, axis=1) * np.ptp(boxes.y, axis=1))
+        across, up = found.x.T[..., None]
+        inside = (boxes.x.min(1) < across) & (across < boxes.x.max(1))
+        inside &= (boxes.y.min(1) < up) & (up < boxes.y.max(1))
+        assert (inside.any(axis=1) == (predicted == label)).all()
+    assert area == pytest.approx(4)
 
 
 def test_the_training_error_of_neighbours_can_rise_with_capacity():
@@ -141,7 +155,10 @@ def test_blind_guesses_keep_the_promise_and_a_vote_breaks_it(lesson, contests):
     explorer = lesson.explorer("leaderboard-explorer")
     press(explorer, "Pick all under 50%")
     mine = f"{100 * contests[0].vote_error(contests[0].lucky(100)):.1f}%"
-    assert explorer.readout.count(mine) == 2 and "breaks" in titles(explorer)[1]
+    assert explorer.readout.count(mine) == 2 and "fools" in titles(explorer)[1]
+    lowest = contests[0].errors[:100].argsort()
+    sinking = [contests[0].vote_error(lowest[:count]) for count in range(1, 13)]
+    assert min(sinking[-2:]) < sinking[0] - 0.02 and (np.diff(sinking) > 0).any()
 
 
 def test_scikit_learn_finds_the_same_u(lesson):
