@@ -55,18 +55,21 @@ def _show_picture(picture: Picture) -> None:
 
 
 def _show_explorer(explorer: Any) -> None:
-    question, readout = (
-        re.sub(r"([\\`*_$<\[])", r"\\\1", words) for words in (explorer._question, explorer.readout)
-    )
-    if question:
-        display({"text/markdown": f"**{question}**"}, raw=True)
+    readout = explorer.readout  # this finishes any slow work
+    if explorer._question:
+        _show_words(explorer._question, "**")
     if explorer._scene.panels:
         _show_picture(Picture(explorer._scene))
-    display({"text/markdown": readout}, raw=True)
+    _show_words(readout)
+
+
+def _show_words(words: str, emphasis: str = "") -> None:
+    escaped = re.sub(r"([\\`*_$<\[])", r"\\\1", words)
+    display({"text/markdown": emphasis + escaped + emphasis}, raw=True)
 
 
 def _show_your_data(yours: Any) -> None:
-    display({"text/plain": yours._words}, raw=True)
+    _show_words(yours._words)
     if yours.explorer:
         _show_explorer(yours.explorer)
 

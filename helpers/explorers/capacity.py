@@ -63,7 +63,7 @@ class ShuffledLabels(Explorer):
 def penalty_panel(now: State, fits: Fits, dial: Dial, share: float) -> Panel:
     best = dial.name(int(fits.test.argmin()))
     errors = shared.error_axis(now.target, now.framed.noise)
-    panel = Panel(f"Test error is lowest at {best}", dial.axis(), errors, share)
+    panel = Panel(f"The best is {best}", dial.axis(), errors, share)
     draw_errors(panel, fits, dial)
     return panel
 

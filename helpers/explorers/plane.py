@@ -67,8 +67,8 @@ class Plane(Explorer):
             x, y = found.x[found.y == label].T
             left.dots(x, y, role, size=7.5 if len(found.y) < 260 else 6)
             left.key(f"class {label}", role)
-        left.key("true border", style.TARGET, line=True)
-        left.keys.append(("click to flip or paint", style.FAINT))
+        left.key("border", style.TARGET, line=True)
+        left.keys.append((f"click: flip, or add {now.paint}", style.FAINT))
         left.touch = Touch("paint", found.x[:, 0], found.x[:, 1], values=found.points)
 
         axes = dial.axis(), Axis("wrong answers (%)", -2, 56, ticks=range(0, 51, 10))

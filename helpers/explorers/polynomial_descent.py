@@ -87,9 +87,7 @@ def error_panel(dial: Dial, known: Array, n: int) -> Panel:
     panel.key("test", style.TEST, line=True)
     panel.key("training", style.TRAIN, line=True)
     panel.shade(n - 1, panel.x.high, role=style.TRAIN)
-    panel.label(
-        n + np.arange(5, 15, 3), errors.value(0.04), "training error 0", style.TRAIN, centred=True
-    )
+    panel.key("training error 0", replace(style.TRAIN, marker="square"))
     threshold.draw_threshold(panel, dial, n - 1)
     return panel
 

@@ -62,7 +62,6 @@ class RandomFeatures(Explorer):
             cause.title = "Where s plunges, the weights spike"
         else:
             cause.title = f"s is smallest at {COUNTS[singular.argmin()]} features"
-        cause.key("the weights’ norm", NORM, line=True)
         cause.key("s: smallest singular value", SINGULAR, line=True)
         sizes = Curve("norm", sweep.norm, NORM), Curve("s", singular, SINGULAR)
 

@@ -28,7 +28,8 @@ def error_axis(target: Function, noise: float, label: str = "mean squared error"
     """From the noise up to the error of a constant. A wide range needs a logarithmic scale."""
     signal = float(np.var(evaluate("target", target, GRID)))
     if signal <= 30 * noise**2:
-        return Axis(label, 0, _rounded_up(1.4 * (signal + noise**2)) or 1)
+        top = _rounded_up(1.4 * (signal + noise**2)) or 1
+        return Axis(label, -0.07 * top, top)  # with room for a label under the training error
     floor = _rounded_up(max(noise**2, 1e-6 * signal))
     return Axis(f"{label} (log)", floor / 16, 30 * signal, log=True)
 

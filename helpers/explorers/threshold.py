@@ -27,8 +27,6 @@ def draw_threshold(panel: Panel, dial: Dial, value: int, name: str = "threshold"
     at = np.interp(value, list(dial.labels), range(len(dial.labels)))
     panel.segments((at, panel.y.low), (at, panel.y.high), THRESHOLD)
     panel.label(at, panel.y.value([0.96, 0.3, 0.4, 0.2, 0.5]), name, THRESHOLD)
-    if name:
-        panel.key("as many weights as points", THRESHOLD, line=True)
 
 
 def draw_curve(panel: Panel, dial: Dial, curve: Curve) -> None:

@@ -47,7 +47,7 @@ class Exam(Explorer):
                     (x[good] - 0.42, up[good] - 0.42), (x[good] + 0.42, up[good] + 0.42), role
                 )
             sheets.dots(column[~right], y[~right], Role(style.INK, "cross"), size=6)
-            words = f"{name} {habit}: {right.sum()} of these 100 right"
+            words = f"{name} {habit}: {right.sum()} right"
             sheets.label(9.5, top + 1.3, words, STUDENTS[name], bold=True, centred=True)
         sheets.key("seen before", Role(style.BLUE, "square"))
         sheets.key("new", Role(style.ORANGE, "square"))

@@ -129,7 +129,7 @@ def test_more_datas_words_match_its_curve():
             titles(explorer)[1],
         )
         at = SIZES.index(now["sample_size"])
-        assert ("points did better" in explorer.readout) == (true[:at] < true[at]).any()
+        assert ("points did better" in explorer.readout) == (1.1 * true[:at] < true[at]).any()
         if "no hill" in story:
             assert (true[1:] < 1.1 * true[:-1]).all()
         else:

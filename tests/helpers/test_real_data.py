@@ -69,7 +69,7 @@ def test_the_leaks_titles_match_its_errors():
         )
         leaky, honest = (found.errors[at] for found in both)
         assert ("same" in story) == np.isclose(leaky, honest)
-        assert ("less than" in story or "lowers" in story) == (leaky < honest - 1e-9)
+        assert ("too low" in story or "lowers" in story) == (leaky < honest - 1e-9)
         assert "less than" not in story or leaky < 1
         for title, found in zip(clouds, both, strict=True):
             lean = np.corrcoef(found.labels, found.predictions[at])[0, 1]

@@ -37,8 +37,12 @@ def test_peeking_reports_the_contest_that_it_draws():
             true, test, winner = (mark.y for mark in marks)
             assert len(test) == highest - 2 and winner == test.min()
             assert f"degree {3 + test.argmin()} wins" in explorer.readout
-            assert f" {test.min() / true[test.argmin()]:.0%} " in titles(explorer)[0]
-            assert f" {held.reported(highest - 2)[row]:.0%} " in titles(explorer)[1]
+            shares = test.min() / true[test.argmin()], held.reported(highest - 2)[row]
+            for share, title in zip(shares, titles(explorer), strict=True):
+                if "about right" in title:
+                    assert abs(share - 1) < 0.03
+                else:
+                    assert f" {abs(share - 1):.0%} " in title and ("low" in title) == (share < 1)
 
 
 @pytest.mark.parametrize("shuffled", [True, False])
@@ -90,5 +94,5 @@ def test_each_k_equals_scikit_learns_and_the_title_gives_its_median():
         held_out = cross_val_predict(LinearRegression(), np.vander(x[199], 4), y[199], cv=k)
         assert_allclose(ours[199], np.mean((held_out - y[199]) ** 2))
         [title] = titles(explorers.ChoosingK(k="n" if k == 20 else k, seed=1))
-        assert f"K = {k} " in title
+        assert f"K = {k}," in title
         assert f" {np.median(ours) / np.median(found.true[:, 3]):.0%} " in title

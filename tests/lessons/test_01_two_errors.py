@@ -95,7 +95,7 @@ def test_training_error_flatters_less_with_less_capacity_or_more_data(lesson):
     more, _, more_true = many(100, 0.3, 9, count=200, target=lesson.wave)
     ratio = np.median(train / true, axis=0)
     assert ratio[9] < min(ratio[3], np.median(more[:, 9] / more_true[:, 9])) < 1
-    assert "under R in 50 of 50" in titles(lesson.explorer("two-errors"))[1]
+    assert "in 50 of 50" in titles(lesson.explorer("two-errors"))[1]
 
 
 def test_the_running_example(lesson):

@@ -23,6 +23,7 @@ def test_the_numbers_in_the_prose(lesson):
     gains, validation = losses[2] - losses[7], lesson.validation
     misses = (lesson.model(lesson.horsepower[lesson.test]) - lesson.mpg[lesson.test]) ** 2
     uncertainty, future = misses.std(ddof=1) / len(misses) ** 0.5, FORECASTS.errors(10)
+    assert np.median(misses) < misses.mean()
     lesson.quotes(
         {
             "title": [30],
@@ -121,7 +122,7 @@ def test_the_leak(lesson):
 
 def test_a_wider_search_leaks_more():
     errors = [[screen_noise(p, s, True).errors[9] for s in range(20)] for p in (2000, 200, 20)]
-    assert rising(np.mean(errors, axis=1))
+    assert rising(np.mean(errors, axis=1)) and errors[0][0] < errors[-1][0]
 
 
 @pytest.mark.slow
