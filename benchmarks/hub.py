@@ -23,7 +23,6 @@ import psutil
 import requests
 import websocket
 from jupyter_client.session import Session
-from jupyter_server.services.kernels.connection.base import deserialize_binary_message
 
 from benchmarks.measure import ROOT, header, milliseconds, row
 from tests.browser.lab import chromium
@@ -109,8 +108,7 @@ class Student:
         answers: list[dict] = []
         self.socket.send(json.dumps(request | {"channel": "shell"}, default=str))
         while True:
-            raw = self.socket.recv()
-            message = json.loads(raw) if isinstance(raw, str) else deserialize_binary_message(raw)
+            message = json.loads(self.socket.recv())
             if message["parent_header"].get("msg_id") == request["msg_id"]:
                 assert message["header"]["msg_type"] != "error", message["content"]
                 if message["content"].get("execution_state") == "idle":
@@ -118,12 +116,13 @@ class Student:
                 answers.append(message)
 
     def move(self, step: int) -> None:
-        """The main explorer's degree and sample size, in turn."""
+        """The second explorer's degree and sample size, in turn. The first is for a sketch."""
         value = (2, 21)[step % 2] + step // 2 % 18
         update = {"method": "update", "state": {"value": value}, "buffer_paths": []}
-        answers = self.send("comm_msg", comm_id=self.sliders[step % 2], data=update)
-        (picture,) = (buffer for answer in answers for buffer in answer.get("buffers", []))
-        self.picture_bytes.append(len(picture))
+        answers = self.send("comm_msg", comm_id=self.sliders[2 + step % 2], data=update)
+        states = [answer["content"].get("data", {}).get("state", {}) for answer in answers]
+        (frame,) = (state["frame"] for state in states if "frame" in state)
+        self.picture_bytes.append(len(json.dumps(frame)))
 
     def explore(self) -> list[float]:
         waits, rng = [], np.random.default_rng()

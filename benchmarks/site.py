@@ -1,4 +1,4 @@
-"""The built site on loopback, in Chromium: the first visit, a drag, and a later lesson."""
+"""The built site on loopback, in Chromium: the first visit, a drag, and a network that trains."""
 
 import gzip
 import sys
@@ -33,13 +33,14 @@ WATCH = """
 # The pictures are in the page's own HTML, so they are there once it is parsed and painted.
 SHOWN = """Math.max(performance.getEntriesByName("first-contentful-paint")[0].startTime,
     performance.getEntriesByType("navigation")[0].domInteractive)"""
-LONGEST_FRAME = """async (milliseconds) => {
-    let longest = 0;
-    for (let last = performance.now(), end = last + milliseconds; last < end;) {
+UNTIL_TRAINED = """async (readout) => {
+    readout.scrollIntoView({block: "end"});
+    let longest = 0, last = performance.now(), start = last;
+    while (readout.ariaBusy === "true") {
         await new Promise(requestAnimationFrame);
         longest = Math.max(longest, -last + (last = performance.now()));
     }
-    return longest;
+    return [(last - start) / 1000, longest];
 }"""
 
 
@@ -84,13 +85,10 @@ def drag(page: Any, label: str, direction: int) -> float:
     return page.evaluate(f"seen.pictures.filter({during}).length")
 
 
-def longest_freeze(page: Any) -> float:
-    """Milliseconds between two frames, at worst, while each explorer trains on a new sample."""
-    longest = []
-    for button in page.get_by_role("button", name="New sample").all():
-        button.click()
-        longest.append(page.evaluate(LONGEST_FRAME, 3000))
-    return max(longest)
+def sweep(page: Any) -> list[float]:
+    """Seconds to train a network of each width, and the longest frame meanwhile in milliseconds."""
+    page.locator("#Widths").get_by_role("button", name="New sample").click()
+    return page.locator("#Widths .gen-readout").evaluate(UNTIL_TRAINED)
 
 
 @contextmanager
@@ -104,8 +102,8 @@ def built() -> Iterator[Path]:
 
 
 def main() -> None:
-    second, last = (f"{lessons()[number].stem}.html" for number in (2, -1))
-    first_visits, later_visits, drags, freezes = [], [], [], []
+    second, last = (f"{lessons()[number].stem}.html" for number in (2, 8))
+    first_visits, later_visits, drags, sweeps = [], [], [], []
     with built() as site, served(site, Counting) as url, chromium() as browser:
         for _ in range(VISITS):
             with window(browser) as page:
@@ -113,18 +111,20 @@ def main() -> None:
                 first_visits.append(visit(page, url + second))
                 drags += [drag(page, "sample size", direction) for direction in (1, -1, 1)]
                 later_visits.append(visit(page, url + last))
-                freezes.append(longest_freeze(page))
+                sweeps.append(sweep(page))
                 Counting.sent.clear()
-    first, later = ([*map(median, zip(*v, strict=True))] for v in (first_visits, later_visits))
+    first, later, (seconds, freeze) = (
+        [*map(median, zip(*runs, strict=True))] for runs in (first_visits, later_visits, sweeps)
+    )
     header("Visit", "Shown, s", "One live, s", "All live, s", "Gzipped, MB", "As it is, MB")
     row("Lesson 2, first", *(f"{value:.2f}" for value in first))
-    row("The last lesson, next", *(f"{value:.2f}" for value in later))
+    row("Lesson 8, next", *(f"{value:.2f}" for value in later))
     print(f"\nSeconds until text and pictures show: {against(first[0], 1)}.")
     print(f"Seconds until every explorer is live: {against(first[2], 8)}.")
     print(f"Megabytes on a first visit, gzipped: {against(first[3], 15)}.")
     pictures = median(drags)
     print(f"A one-second drag shows {pictures:.0f} pictures ({against(pictures, 50, False)}).")
-    freeze = median(freezes)
+    print(f"Lesson 8's sweep of widths takes {seconds:.1f} s.")
     print(f"While networks train, the longest frame is {freeze:.0f} ms ({against(freeze, 100)}).")
 
 

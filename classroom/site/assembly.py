@@ -10,16 +10,12 @@ from importlib.resources import files
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from classroom import course_folder
 from classroom.saving import save
 from classroom.site import downloads, lite, notebooks, pages, runtime
 
 STATIC = Path(__file__).with_name("static")
-FRONT_EXPLORER = """from helpers import explorers
-explorers.UCurve(target="sine", degree=12, sample_size=30, noise=0.3, seed=183)"""
 MOST_KERNELS = 4
 
 
@@ -40,13 +36,12 @@ def draft(source: Path, solutions: bool) -> Iterator[Draft]:
     with tempfile.TemporaryDirectory() as scratch:
         site = Draft(Path(scratch))
         python, fonts = _install_python(site), _install_fonts(site)
-        print(f"Running {len(lessons)} lessons.", flush=True)
-        shown = course | {lessons[0]: _with_an_explorer(course[lessons[0]])}
+        print("Running the lessons, to draw their pictures.", flush=True)
         pool = ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1))
         try:
             editor = python and pool.submit(lite.build, site.folder, python, course)
-            runs = pool.map(lambda name: notebooks.run(shown[name], source / name), lessons)
-            shown.update(zip(lessons, runs, strict=True))
+            runs = pool.map(lambda name: notebooks.run(course[name], source / name), lessons)
+            shown = course | dict(zip(lessons, runs, strict=True))
             if editor:
                 editor.result()
         finally:
@@ -78,17 +73,6 @@ def _install_fonts(site: Draft) -> bool:
         )
         return False
     return True
-
-
-def _with_an_explorer(front: NotebookNode) -> NotebookNode:
-    """The front page opens on an explorer, under its title and first paragraph."""
-    first, *others = front.cells
-    if any(cell.cell_type == "code" and "explorers." in cell.source for cell in front.cells):
-        return front
-    paragraphs = first.source.split("\n\n")
-    above, below = (new_markdown_cell("\n\n".join(p)) for p in (paragraphs[:2], paragraphs[2:]))
-    cells = [above, new_code_cell(FRONT_EXPLORER), below, *others]
-    return nbformat.from_dict(front | {"cells": cells})
 
 
 def _copy_static(site: Path) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
@@ -11,6 +12,8 @@ from nbformat import NotebookNode
 
 from classroom.site import prose, recipes
 from classroom.site.recorder import EXPLORER, STILL
+
+ONLY_DRAWS = re.compile(r"figures\.\w+\(.*(\n[ )].*)*")  # one call, on one line or several
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,27 @@ class Explorer:
 def of(notebook: NotebookNode) -> list[Markup | Explorer]:
     found: list[Markup | Explorer] = []
     seen: Counter[str] = Counter()
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            found.append(_text(cell.source))
-        elif cell.cell_type == "code" and cell.source.strip():
-            shown = [block for output in cell.outputs for block in _output(output, seen)]
-            found += [*_code(cell.source, shown), *shown]
+    for sets_up, cells in groupby(notebook.cells, _only_sets_up):
+        if sets_up:
+            found.append(_folded("Imports and setup", "\n\n".join(cell.source for cell in cells)))
+            continue
+        for cell in cells:
+            if cell.cell_type == "markdown":
+                found.append(_text(cell.source))
+            elif cell.cell_type == "code" and cell.source.strip():
+                shown = [block for output in cell.outputs for block in _output(output, seen)]
+                found += [*_code(cell.source, shown), *shown]
     return found
+
+
+def _only_sets_up(cell: NotebookNode) -> bool:
+    imports = re.match(r"(import|from) (numpy|helpers)", cell.source)
+    return cell.cell_type == "code" and bool(imports) and not cell.outputs
+
+
+def _folded(summary: str, source: str) -> Markup:
+    fold = Markup('<details class="folded-code"><summary>%s</summary>%s</details>')
+    return fold % (summary, Markup(prose.code(source)))
 
 
 def _text(source: str) -> Markup:
@@ -43,16 +60,13 @@ def _text(source: str) -> Markup:
 
 
 def _code(source: str, shown: list[Markup | Explorer]) -> Iterator[Markup]:
-    """A cell that only opens an explorer is left out, and one that only sets up is folded."""
+    """A cell that only opens an explorer is left out, and one that only draws is folded."""
     if any(isinstance(block, Explorer) for block in shown) and recipes.is_plain_call(source):
         return
-    code = Markup(prose.code(source))
-    if not shown and re.match(r"(import|from) (numpy|helpers)", source):
-        yield (
-            Markup('<details class="setup"><summary>Imports and setup</summary>%s</details>') % code
-        )
+    if ONLY_DRAWS.fullmatch(source.strip()):
+        yield _folded("Code for the picture", source)
     else:
-        yield code
+        yield Markup(prose.code(source))
 
 
 def _output(output: NotebookNode, seen: Counter[str]) -> Iterator[Markup | Explorer]:

@@ -1,7 +1,6 @@
 """Turn a notebook's Markdown and code into HTML."""
 
 import re
-from html import escape
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
@@ -9,7 +8,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from pygments.lexers import PythonLexer, TextLexer
 
 from classroom.site.formulas import typeset
 
@@ -21,12 +20,15 @@ STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def code(source: str, language: str = "python", _: str = "") -> str:
-    """A block may scroll sideways, so the keyboard must be able to reach it."""
-    python = language == "python"
-    text = (
-        highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)) if python else escape(source)
+    """Each line carries its indent, so that on a phone it can wrap beneath its own start."""
+    lexer = PythonLexer() if language == "python" else TextLexer()
+    coloured = highlight(source, lexer, HtmlFormatter(nowrap=True))
+    lines = zip(source.strip("\n").split("\n"), coloured.split("\n"), strict=False)
+    text = "\n".join(
+        f'<span class="line" style="--indent:{len(line) - len(line.lstrip())}ch">{html}</span>'
+        for line, html in lines
     )
-    return f'<pre class="code" tabindex="0"><code>{text.rstrip()}</code></pre>'
+    return f'<pre class="code"><code>{text}</code></pre>'
 
 
 _MARKDOWN = (

@@ -16,6 +16,11 @@ class Handler(SimpleHTTPRequestHandler):
         ".wasm": "application/wasm",
     }
 
+    def end_headers(self) -> None:
+        # Or a browser may keep a page of the last build, whose scripts are gone.
+        self.send_header("Cache-Control", "no-cache")
+        super().end_headers()
+
     def log_message(self, *_: Any) -> None:
         pass
 

@@ -39,7 +39,7 @@ def no_npm(tmp_path, monkeypatch):
 
 
 def test_without_npm_it_builds_and_serves_stills(course, no_npm, tmp_path, capsys, monkeypatch):
-    course()
+    course(new_code_cell("from helpers import explorers\nexplorers.UCurve()"))
     pages = []
 
     def serve_once(server):

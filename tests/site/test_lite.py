@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from classroom.cli import main
+from classroom.course_folder import NOTEBOOKS
 from tests.browser.hands import changes
 from tests.site.visiting import PATIENCE, window
 
@@ -29,6 +30,18 @@ def run_all(page):
     expect(prompts.filter(has_text="*")).to_have_count(0, timeout=3 * PATIENCE)
 
 
+def drop(page, path):
+    """From the desktop onto the empty part of the file list."""
+    page.locator(".jp-DirListing-item").first.wait_for()
+    page.locator(".jp-DirListing-content").hover()  # waits for the splash screen to go
+    box = page.locator(".jp-DirListing-content").bounding_box()
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] - 20}
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for step in "dragEnter", "dragOver", "drop":
+        devtools.send("Input.dispatchDragEvent", {"type": step, "data": data, **place})
+
+
 def download(page, path):
     page.keyboard.press("ControlOrMeta+s")
     expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
@@ -46,6 +59,11 @@ def assert_all_ran(notebook):
             assert cell.execution_count, cell.source
 
 
+def printed(notebook):
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return "".join(output.get("text", "") for output in outputs)
+
+
 def test_a_lesson_runs_from_the_link_on_its_page(browser, url, tmp_path):
     with window(browser) as page:
         page.goto(url + "02_u_curve.html")
@@ -55,7 +73,9 @@ def test_a_lesson_runs_from_the_link_on_its_page(browser, url, tmp_path):
         explorer = page.locator(".gen-explorer").first
         explorer.scroll_into_view_if_needed()
         changes(explorer, lambda: explorer.get_by_role("slider").first.press("ArrowRight"))
-        assert_all_ran(download(page, tmp_path / "lesson.ipynb"))
+        lesson = download(page, tmp_path / "lesson.ipynb")
+        assert_all_ran(lesson)
+        assert printed(lesson) == printed(nbformat.read(NOTEBOOKS / "02_u_curve.ipynb", 4)) != ""
 
         choose(page, "File", "Close Tab")  # the guide's way to a fresh copy
         listed = page.locator(".jp-DirListing-item").filter(has_text="02_u_curve")
@@ -78,9 +98,7 @@ def test_a_handout_that_is_answered_there_gets_its_marks(browser, url, tmp_path)
     }
     with window(browser) as page:
         page.goto(url + "lite/lab/index.html")
-        with page.expect_file_chooser() as choosing:
-            page.get_by_role("button", name="Upload Files").click()
-        choosing.value.set_files(term / "handout" / "baseline.ipynb")
+        drop(page, term / "handout" / "baseline.ipynb")
         page.locator(".jp-DirListing-item").filter(has_text="baseline").dblclick()
         for stub, answer in answers.items():
             page.locator(".jp-CodeCell .cm-content").filter(has_text=stub).first.click()

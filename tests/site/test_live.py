@@ -14,26 +14,38 @@ from tests.browser.hands import SMALLEST_TEXT, changes, spot, stroke
 from tests.site.visiting import PATIENCE, wait_until_live, window
 
 pytestmark = pytest.mark.slow
+START_PLAYING = ["Play", "Train afresh"]
 
 
 def agree(figure, native):
     expect(figure.locator(".gen-readout")).to_have_text(native.readout, timeout=PATIENCE)
 
 
+def eventually(figure, condition):
+    for _ in range(PATIENCE // 200):
+        if condition():
+            return
+        figure.page.wait_for_timeout(200)
+    pytest.fail(f"{figure.inner_text()}\n{linked(figure)}")
+
+
+def linked(figure):
+    return dict(parse_qsl(figure.locator(".moment").get_attribute("href").partition("?")[2]))
+
+
+def agree_on_settings(figure, native):
+    eventually(figure, lambda: linked(figure) == session.link(native))
+
+
 def agree_at_its_link(figure, native):
     def has_settled():
-        link = figure.locator(".moment").get_attribute("href").partition("?")[2]
-        assert session.follow(native, dict(parse_qsl(link))) == ""
+        assert session.follow(native, linked(figure)) == ""
         return figure.locator(".gen-readout").text_content() == native.readout
 
-    for _ in range(100):
-        if has_settled():
-            return
-        figure.page.wait_for_timeout(300)
-    agree(figure, native)
+    eventually(figure, has_settled)
 
 
-def move_every_control(figure, native):
+def move_every_control(figure, native, agree=agree):
     for control in native.describe()["controls"]:
         at = native.handle({"type": "settle"})["positions"][control["name"]]
         step = -1 if at else 1
@@ -45,22 +57,33 @@ def move_every_control(figure, native):
         agree(figure, native)
 
 
-def press_every_button(figure, native):
+def press_every_button(figure, native, agree=agree):
     shown = native.describe()
     events = [{"type": "preset", "name": name} for name in shown["presets"]]
-    events += [{"type": "button", "name": name} for name in shown["buttons"] if name != "Play"]
+    events += [{"type": "button", "name": n} for n in shown["buttons"] if n not in START_PLAYING]
     for event in events:
         figure.get_by_role("button", name=event["name"], exact=True).click()
+        figure.locator(".gen-canvas").scroll_into_view_if_needed()
         native.handle(event)
         agree(figure, native)
 
 
-def play(figure, native):
+def play(figure, native, name):
+    changes(figure, figure.locator(f"button[name='{name}']").click)
     button = figure.locator("button[name=Play]")
-    changes(figure, button.click)
     button.evaluate("button => button.textContent === 'Pause' && button.click()")
     expect(button).to_have_text("Play")
     agree_at_its_link(figure, native)
+
+
+def sweep_once(figure, native):
+    """Each setting trains eight networks, so only the last is waited for, on the fewest digits."""
+    move_every_control(figure, native, agree_on_settings)
+    press_every_button(figure, native, agree_on_settings)
+    figure.get_by_label("sample size").press("Home")
+    figure.locator(".gen-canvas").scroll_into_view_if_needed()
+    native.handle({"type": "move", "name": "sample_size", "index": 0})
+    agree(figure, native)
 
 
 def drag_a_point(figure, native):
@@ -83,13 +106,17 @@ def test_every_explorer_says_what_it_says_natively(browser, url, lesson):
         assert page.locator(".explorer.live").count()
         for figure in page.locator(".explorer.live:has(.moment)").all():
             native = session.cook(figure.get_attribute("data-recipe"))
-            figure.scroll_into_view_if_needed()
+            if isinstance(native, explorers.Widths):
+                sweep_once(figure, native)
+                continue
+            figure.locator(".gen-canvas").scroll_into_view_if_needed()
             agree(figure, native)
             move_every_control(figure, native)
             press_every_button(figure, native)
             drag_a_point(figure, native)
-            if "Play" in native.describe()["buttons"]:
-                play(figure, native)
+            for name in native.describe()["buttons"]:
+                if name in START_PLAYING:
+                    play(figure, native, name)
 
 
 def test_a_link_opens_an_exact_moment_and_the_address_follows_the_reader(browser, url):
@@ -106,7 +133,10 @@ def test_a_link_opens_an_exact_moment_and_the_address_follows_the_reader(browser
         assert figure.evaluate(SMALLEST_TEXT) >= 11
         assert Axe().run(page).response["violations"] == []
 
-        page.touchscreen.tap(*spot(figure.locator(".gen-touch[data-kind=pick]"), 0.01, 0.5))
+        last_panel = figure.locator(".gen-touch[data-kind=pick]")
+        last_panel.evaluate("panel => panel.scrollIntoView()")
+        expect(figure.get_by_label("degree", exact=True)).to_be_in_viewport()
+        page.touchscreen.tap(*spot(last_panel, 0.01, 0.5))
         page.wait_for_url("**#UCurve?degree=0&noise=0.02")
         page.goto(f"{url}index.html#UCurve?degree=banana")  # pasted into the same tab
         expect(figure.locator(".state")).to_contain_text("banana")

@@ -28,6 +28,8 @@ CUT_FORMULAS = """() => [...document.querySelectorAll("math")].filter(math => {
     const room = math.closest("p, li, div").getBoundingClientRect();
     return box.left < room.left - 1 || box.right > room.right + 1;
 }).map(math => math.textContent)"""
+CUT_CODE = """() => [...document.querySelectorAll("pre.code")]
+    .filter(code => code.scrollWidth > code.clientWidth).map(code => code.textContent)"""
 
 
 def text_of(site, name):
@@ -43,7 +45,7 @@ def test_an_autosaved_lesson_has_all_its_pictures_and_answers(site, path):
     assert len(page.select(".gen-still:has(svg)")) == saved > 0
     assert len(page.select(".printed")) >= sum("text" in output for output in outputs)
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    assert len(page.select("details:not(.setup, [open])")) == prose.count("<details>")
+    assert len(page.select("details:not(.folded-code, [open])")) == prose.count("<details>")
     assert len(page.select("div.math")) == prose.count("$$") // 2
     assert not [text for text in page.select("p, td") if "$" in text.text and not text.code]
     for copy in site / "_sources" / path.name, site / "lite/files" / path.name:
@@ -82,6 +84,7 @@ def test_a_page_fits_a_phone_and_is_accessible(browser, url, name):
         page.evaluate("document.body.offsetHeight && document.fonts.ready")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert page.evaluate(CUT_FORMULAS) == []
+        assert page.evaluate(CUT_CODE) == []
         assert page.locator("main").evaluate(SMALLEST_TEXT) >= 11
         assert violations(page) == []
 

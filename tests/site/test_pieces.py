@@ -5,10 +5,11 @@ import json
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_notebook
 
 from classroom.course_folder import lessons, practice_copies
 from classroom.errors import CommandError
-from classroom.site import folder, prose, recipes, recorder, session
+from classroom.site import blocks, folder, prose, recipes, recorder, session
 from helpers import explorers
 
 IMPORTS = "import numpy as np\nfrom helpers import explorers"
@@ -99,8 +100,15 @@ def test_links_and_anchors_are_spelled_as_in_jupyterlab():
 
 
 def test_code_stays_text():
-    source = 'print("<script>", 1 < 2)'
+    source = 'def f():\n    """Two\n\n    lines."""\n    print("<script>", 1 < 2)'
     assert BeautifulSoup(prose.code(source), "html.parser").text == source
+
+
+def test_only_setup_and_bare_drawing_are_folded():
+    sources = ["import numpy", "import helpers", "figures.fit(\n    x,\n)", "figures.fit()\ny = 1"]
+    page = blocks.of(new_notebook(cells=[*map(new_code_cell, sources)]))
+    summaries = [BeautifulSoup(block, "html.parser").summary for block in page]
+    assert [s and s.text for s in summaries] == ["Imports and setup", "Code for the picture", None]
 
 
 def published(tmp_path, *names):
