@@ -9,7 +9,7 @@ from classroom.extras import require
 from classroom.site import folder
 from classroom.site.serving import open_server
 
-EXTRA = ["jupyterlite_pyodide_kernel", "math_core", "mdit_py_plugins", "pip"]
+EXTRA = ["jupyterlite_pyodide_kernel", "math_core", "mdit_py_plugins"]
 
 
 def add_command(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

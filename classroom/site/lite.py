@@ -29,6 +29,7 @@ EXTENSIONS = [
     INSTALLED / "@jupyterlite/pyodide-kernel-extension",
     (IN_A_CLONE if IN_A_CLONE.exists() else INSTALLED) / "generalization-notebooks",
 ]
+SAVES_IN_TURN = Path(__file__).with_name("saves_in_turn.js")
 WIDGET_EXTENSIONS = ["jupyterlab-widgets", "anywidget"]
 
 
@@ -46,6 +47,7 @@ def build(site: Path, runtime: Runtime, notebooks: Mapping[str, NotebookNode]) -
         shutil.copyfile(GUIDE, project / "files" / GUIDE.name)
         (project / "jupyter-lite.json").write_text(json.dumps(_settings(runtime)))
         extensions = [*EXTENSIONS, *(runtime.wheels[name] for name in WIDGET_EXTENSIONS)]
+        extensions.append(_as_extension(SAVES_IN_TURN, project / "saves-in-turn"))
         options = {
             "apps": ["lab"],
             "no_sourcemaps": True,
@@ -60,6 +62,14 @@ def build(site: Path, runtime: Runtime, notebooks: Mapping[str, NotebookNode]) -
         result = subprocess.run(command, cwd=project, capture_output=True, errors="replace")
         if result.returncode:
             raise CommandError(f"JupyterLite was not built.\n{result.stderr}")
+
+
+def _as_extension(script: Path, folder: Path) -> Path:
+    built = {"load": f"static/{script.name}", "extension": "./extension"}
+    package = {"name": folder.name, "version": "1.0.0", "jupyterlab": {"_build": built}}
+    save(folder / "package.json", json.dumps(package).encode())
+    save(folder / built["load"], script.read_bytes())
+    return folder
 
 
 def _settings(runtime: Runtime) -> dict:

@@ -1,5 +1,6 @@
 """Serve a built site to this computer alone."""
 
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,6 +16,10 @@ class Handler(SimpleHTTPRequestHandler):
         ".mjs": "text/javascript",
         ".wasm": "application/wasm",
     }
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a reader may leave a page that is still loading
+            super().handle()
 
     def end_headers(self) -> None:
         # Or a browser may keep a page of the last build, whose scripts are gone.

@@ -43,11 +43,11 @@ def drop(page, path):
 
 
 def download(page, path):
-    page.keyboard.press("ControlOrMeta+s")
-    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
     with page.expect_download() as downloading:
         choose(page, "File", "Download")
+        page.keyboard.press("ControlOrMeta+s")  # while the download's own save is under way
     downloading.value.save_as(path)
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty, dialog")).to_have_count(0)
     return nbformat.read(path, 4)
 
 
