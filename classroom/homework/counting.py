@@ -195,6 +195,8 @@ def _standing_doubts(ledger: Ledger, row: Row) -> dict[str, str]:
         doubts[str(counted.number)] = f"{_shortcoming(counted)}, so its checks stand at 0"
     elif unread == checked and (lacks := list(filter(is_lack, counted.notes))):
         doubts[str(counted.number)] = f"lost marks, perhaps to this: {', '.join(lacks)}"
+    elif checked and counted.fit < Fit.HANDOUT and not (marks.total or marks.is_final):
+        doubts[str(counted.number)] = "may be the wrong file: it passes no check"
     return doubts
 
 

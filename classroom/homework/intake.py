@@ -38,12 +38,13 @@ class _Intake:
         self.sent_by: dict[tuple[str, str], list[Upload]] = defaultdict(list)
         for upload in ledger.uploads.values():
             self.sent_by[upload.sender.who].append(upload)
+        self.on_canvas = {(u.sender.upload, u.digest): u for u in ledger.uploads.values()}
         self.filed: dict[Arrival, Upload] = {}
         self.sightings: dict[tuple[str, str], list[tuple[Arrival, Upload, bool]]]
         self.sightings = defaultdict(list)  # for each row; the last field says that it is news
 
     def file(self, arrival: Arrival) -> None:
-        upload = self._known(arrival)
+        upload = self._known(arrival) or self._renamed(arrival)
         is_new = upload is None
         upload = upload or self._add(arrival)
         if upload.assignment == UNKNOWN and arrival.assignment != UNKNOWN:
@@ -57,7 +58,8 @@ class _Intake:
             upload.paths.append(arrival.file.path)
         if not arrival.stray and arrival.sender.upload >= upload.sender.upload:
             upload.delivery, upload.stray = self.delivery, ""
-            if arrival.sender.site:  # a new attempt, or an extension that has lifted "late"
+            # A new attempt, or an extension that has lifted "late". A name is never forgotten.
+            if arrival.sender.site and arrival.sender.site == self.ledger.row_of(upload).site:
                 upload.sender, upload.path = arrival.sender, arrival.file.path
         self.filed[arrival] = upload
         self.sightings[upload.assignment, upload.key].append((arrival, upload, is_news))
@@ -80,6 +82,20 @@ class _Intake:
             if is_same and (is_placed or is_unplaced or is_repeat):
                 return upload
         return None
+
+    def _renamed(self, arrival: Arrival) -> Upload | None:
+        """One upload to Canvas, once its sender is unmasked or another member heads her group."""
+        new = arrival.sender
+        upload = self.on_canvas.get((new.upload, arrival.digest)) if new.upload else None
+        if not upload or upload.delivery == self.delivery:
+            return None
+        old, row = upload.sender, self.ledger.row_of(upload)
+        if {old.site, new.site} != {names.ANONYMOUS, names.CANVAS} and old.student != new.student:
+            return None
+        if row.site == names.ANONYMOUS and new.site == names.CANVAS:
+            row.student, row.site, row.site_id = new.student, new.site, new.site_id
+        self.sent_by[new.who].append(upload)
+        return upload
 
     def _is_another(self, arrival: Arrival, upload: Upload) -> bool:
         """One download never gives a number two names. Such a number is a year, or a course's."""
@@ -123,7 +139,10 @@ class _Intake:
         rows = [row for row in self.ledger.listed() if row.assignment == arrival.assignment]
         twins = [row for row in rows if (row.site, row.student) == (sender.site, sender.student)]
         is_known = any(row.site_id == sender.site_id for row in twins)
-        return twins[0].counted if twins and not is_known else 0
+        if is_known or not twins:
+            return 0
+        files, typed = [self.ledger.uploads[row.counted] for row in twins], arrival.typed_id
+        return max(files, key=lambda each: plain_id(each.typed_id) == plain_id(typed)).number
 
     def _row_for(self, arrival: Arrival) -> Row:
         """Two files are one student's only on evidence: a site's number, or a name and an ID."""

@@ -175,6 +175,42 @@ def test_a_moodle_stray_has_a_number_that_means_nothing_in_its_own_assignment(te
     ]
 
 
+def test_a_moodle_stray_is_offered_to_the_namesake_who_has_its_id(teacher):
+    teacher.grade({f"a_{n}_assignsubmission_file/x.ipynb": teacher.work(f"s{n}") for n in (7, 8)})
+    stray = {"a_18_assignsubmission_file/x.ipynb": teacher.work("s8", "q5")}
+    assert "who sent file 2" in teacher.grade(stray, "--assignment", 2)
+
+
+def test_marks_given_anonymously_are_hers_once_canvas_gives_her_name(teacher):
+    work = teacher.work()
+    teacher.grade({"anon_Ab3dE_9001_hw1.ipynb": work})
+    teacher.mark("anon_Ab3dE", "q6", 3)
+    for name in ("a_5001", "anon_Ab3dE"):
+        teacher.grade({f"{name}_9001_hw1.ipynb": work})
+        assert [teacher.row[each] for each in ("student", "site_id", "score")] == [
+            "a",
+            "5001",
+            "19",
+        ]
+    teacher.grade({"a_5001_9002_hw1.ipynb": teacher.work("")})
+    assert teacher.row["file"] == "a_5001_9002_hw1.ipynb"
+
+
+def test_a_groups_upload_under_another_members_number_is_the_same_work(teacher):
+    for member in (5001, 5002, 5001):
+        teacher.grade({f"lab_1_{member}_9001_hw1.ipynb": teacher.work()})
+        assert teacher.row["file"] == f"lab_1_{member}_9001_hw1.ipynb"
+
+
+@pytest.mark.parametrize("content", [SCRATCH, LESSONS[0].read_bytes()], ids=["scratch", "lesson"])
+def test_a_wrong_file_on_its_own_is_pointed_out(teacher, monkeypatch, content):
+    monkeypatch.setattr("tests.homework.teacher.WRONG", "")
+    said = teacher.grade({"a_11_100_x.ipynb": content}, "--assignment", 1)
+    assert "may be the wrong file" in said
+    teacher.mark("a", "q6", 0)
+    assert "decision" not in teacher.row["status"]
+
+
 def test_a_mark_stands_only_while_its_answer_and_its_check_do(teacher):
     teacher.grade({"a_11_100_hw1.ipynb": teacher.work(wrong="q1 q3")})
     teacher.mark("a", "q2", 1, comment="It inherits the mistake in q1.")
