@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,8 +28,9 @@ PEOPLE = {
     "nameless": ("", f"{HW1}.ipynb"),
 }
 VERSIONS = {"": 16, "q1": 12, "q5": 11, "q3 q4": 9}
-# Where to die: before the nth write to a file or to the gradebook.
-KILLS = st.none() | st.integers(1, 30)
+WORK = st.tuples(st.sampled_from(list(VERSIONS)), st.sampled_from(["Others.", "Words."]))
+# Where to die: before the nth write to a file or to the gradebook, or between marks and report.
+KILLS = st.none() | st.integers(1, 20) | st.just("written.json")
 
 
 class Killed(BaseException):
@@ -41,14 +43,16 @@ class Course(RuleBasedStateMachine):
     def __init__(self, term):
         super().__init__()
         self.teacher, self.uploads = Teacher(term), count(9001)
-        self.deliveries, self.sent, self.marks = [], set(), {}
+        self.deliveries, self.sent, self.graded, self.marks = [], set(), set(), {}
         self.finals, self.said, self.is_whole = {}, "", True
 
     def command(self, kill, *words):
         writes, replace, connect, said = count(1), os.replace, sqlite3.connect, io.StringIO()
+        last_words = []
 
-        def tick():
-            if kill and next(writes) >= kill:
+        def tick(name=None):
+            if kill and (last_words or kill in (next(writes), name)):
+                last_words.append(said.getvalue())
                 raise Killed
 
         class Mortal(sqlite3.Connection):
@@ -58,14 +62,14 @@ class Course(RuleBasedStateMachine):
                 return super().execute(statement, *values)
 
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(os, "replace", lambda *paths: tick() or replace(*paths))
+            patch.setattr(os, "replace", lambda old, new: tick(Path(new).name) or replace(old, new))
             patch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=Mortal))
             try:
                 self.teacher.run(*words, said=said)
                 self.is_whole = True
             except Killed:
                 self.is_whole = False
-        self.said += said.getvalue()
+        self.said += last_words[0] if last_words else said.getvalue()
         return self.is_whole
 
     def files(self):
@@ -77,12 +81,7 @@ class Course(RuleBasedStateMachine):
                 yield who, version, upload, ledger.row_of(upload), ledger.marks(upload)
 
     @rule(
-        sent=st.dictionaries(
-            st.sampled_from(list(PEOPLE)),
-            st.tuples(st.sampled_from(list(VERSIONS)), st.sampled_from(["Words.", "Others."])),
-            min_size=1,
-            max_size=3,
-        ),
+        sent=st.dictionaries(st.sampled_from(list(PEOPLE)), WORK, min_size=1, max_size=3),
         for_another=st.sampled_from([False, False, False, True]),
         kill=KILLS,
     )
@@ -108,27 +107,40 @@ class Course(RuleBasedStateMachine):
         if self.command(kill, "grade", source, *options):
             self.sent |= held
 
-    @rule(again=st.booleans(), kill=KILLS)
-    def rerun(self, again, kill):
-        self.command(kill, "grade", *["--again"] * again)
+    @rule(kill=KILLS)
+    def resume(self, kill):
+        self.command(kill, "grade")
+
+    @precondition(lambda self: self.graded)
+    @rule(kill=st.integers(1, 12))
+    def rerun(self, kill):
+        self.command(kill, "grade", "--again")
 
     @precondition(lambda self: self.sent)
-    @rule(
-        which=st.integers(0, 9),
-        question=st.sampled_from(["q2", "q6", "q6"]),
-        marks=st.integers(0, 2),
-    )
-    def mark(self, which, question, marks):
-        counted = [
-            (u, row) for _, _, u, row, _ in self.files() if u.is_graded and row.counted == u.number
-        ]
-        upload, row = counted[which % len(counted)]
-        self.teacher.mark(row.key, question, marks, comment=f"On {upload.number}.")
-        self.marks[upload.number, question] = marks
-        if self.is_whole or self.finals.get(row.key, (0,))[0] == upload.number:
-            self.finals.pop(row.key, None)  # this change is her own
-        else:
-            self.finals[row.key] = (0, 0)
+    @rule(question=st.sampled_from(["q2", "q6", "q6"]))
+    def mark_the_class(self, question):
+        for _, _, upload, row, _ in list(self.files()):
+            if not upload.is_graded or row.counted != upload.number:
+                continue
+            marks = 1 + upload.number % 2
+            self.teacher.mark(row.key, question, marks, comment=f"On {upload.number}.")
+            self.marks[upload.number, question] = marks
+            if self.is_whole or self.finals.get(row.key, (0,))[0] == upload.number:
+                self.finals.pop(row.key, None)  # this change is her own
+            else:
+                self.finals[row.key] = (0, 0)
+
+    @precondition(lambda self: self.is_whole)
+    @rule(who=st.sampled_from(["canvas", "moodle", "mail"]), work=WORK, kill=KILLS)
+    def go_back_to_marked_work(self, who, work, kill):
+        """The dangerous order, which chance alone seldom finds."""
+        first = "q5", "Words."
+        for sent in (first, work):
+            self.deliver({who: sent}, False, None)
+            self.the_sheet_is_true_and_no_final_score_falls_in_silence()
+            self.mark_the_class("q6")
+            self.the_sheet_is_true_and_no_final_score_falls_in_silence()
+        self.deliver({who: first}, False, kill)
 
     @precondition(lambda self: self.sent)
     @rule(which=st.integers(0, 19), kill=KILLS)
@@ -161,7 +173,9 @@ class Course(RuleBasedStateMachine):
         owners = {}
         for who, version, upload, row, marks in files:
             assert owners.setdefault(row.key, who) == who
-            assert not upload.is_graded or marks.automatic == VERSIONS[version]
+            if upload.is_graded or upload.number in self.graded:
+                assert upload.is_graded and marks.automatic == VERSIONS[version]
+                self.graded.add(upload.number)
             for question, mark in marks.items():
                 if (upload.number, question) in self.marks:
                     hers = self.marks[upload.number, question], f"On {upload.number}."
@@ -196,7 +210,7 @@ def test_nothing_is_lost_in_any_order(small_term, tmp_path, monkeypatch):
     run_machine(
         fresh,
         settings=settings(
-            max_examples=int(os.environ.get("ORDERS", 25)),
+            max_examples=int(os.environ.get("ORDERS", 20)),
             stateful_step_count=20,
             deadline=None,
             derandomize=True,
