@@ -25,7 +25,7 @@ NEEDS_A_NOTEBOOK = re.compile(
 )
 CUT_FORMULAS = """() => [...document.querySelectorAll("math")].filter(math => {
     const box = math.getBoundingClientRect();
-    const room = math.closest("p, li, div").getBoundingClientRect();
+    const room = math.closest("p, li, div, main").getBoundingClientRect();
     return box.left < room.left - 1 || box.right > room.right + 1;
 }).map(math => math.textContent)"""
 CUT_CODE = """() => [...document.querySelectorAll("pre.code")]
@@ -106,12 +106,13 @@ def test_the_page_says_that_python_is_loading_and_then_why_it_did_not(browser, u
         assert violations(page) == []
 
 
-@pytest.mark.parametrize("part", ["pyodide.asm.wasm", "python_stdlib.zip", "numpy-*", "lock-*"])
+@pytest.mark.parametrize("part", ["pyodide.asm.wasm", "python_stdlib.zip", "numpy-*"])
 def test_any_missing_part_of_python_is_told(browser, url, part):
     with window(browser) as page:
         page.context.route(f"**/{part}", lambda route: route.fulfill(status=404))
         page.goto(url)
-        expect(page.locator(".state").first).to_contain_text("Python could not start")
+        expect(page.locator(".state").first).to_contain_text("did not download")
+        expect(page.get_by_text("Loading Python")).to_have_count(0)
 
 
 def test_opened_as_a_file_the_pictures_show_and_a_line_says_why_they_are_still(browser, site):

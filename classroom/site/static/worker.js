@@ -9,11 +9,24 @@ async function load(packages) {
   if (missing().length) throw new Error(`${missing().join(" and ")} did not download`);
 }
 
+// When one of its own files is missing or spoiled, Pyodide only logs it, and may wait for ever.
+const spoiled = new Promise((_, reject) => {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(reject);
+  onunhandledrejection = (event) => {
+    event.preventDefault();
+    reject(event.reason);
+  };
+});
+
 async function start({ module, lock }) {
   const session = fetch(new URL("session.py", import.meta.url));
   const { loadPyodide } = await import(module);
   const packages = ["numpy", "generalization-notebooks"];
-  pyodide = await loadPyodide({ lockFileURL: lock, packages });
+  pyodide = await Promise.race([spoiled, loadPyodide({ lockFileURL: lock, packages })]).catch((error) => {
+    console.error(error);
+    throw new Error("part of it did not download, or this browser cannot run it");
+  });
   await load(packages);
   pyodide.runPython(await (await session).text());
   answer = pyodide.globals.get("answer");
