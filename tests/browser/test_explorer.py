@@ -219,3 +219,19 @@ def test_a_stroke_paints_points_and_a_click_flips_a_label(open_cells):
     expect(status).to_contain_text("and 20 points")
     stroke(square, (0.02, 0.5), (0.9, 0.5))
     expect(status).to_contain_text("and 28 points")
+
+
+def test_a_network_trains_pauses_and_is_scrubbed_and_a_sweep_fills_in(open_cells):
+    notebook = open_cells("explorers.Training(width=8)", "explorers.Widths(sample_size=40)")
+    frame, sweep = notebook.explorers.nth(0), notebook.explorers.nth(1)
+    frame.get_by_role("button", name="Train afresh").click()
+    expect(frame).to_contain_text("lowest so far")
+    frame.get_by_role("button", name="Pause").click()
+    expect(frame.get_by_role("button", name="Play")).to_be_visible()
+    frame.get_by_role("slider", name="step").press("Home")
+    expect(frame).to_contain_text("Step 0:")
+    frame.get_by_role("slider", name="step").press("End")
+    expect(frame).to_contain_text("Step 500:")
+    sweep.scroll_into_view_if_needed()
+    expect(sweep).to_contain_text("Over all widths")
+    assert not notebook.errors

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 LESSONS = {number: name for number, name in numbered().items() if number}
 SMALLEST = 0.75  # of full size
 FOLDED = ".fragment:not(.shown), .prose details:not([open])"
-UNDRAWN = ".gen-picture:visible:not(:has(svg))"
+UNDRAWN = ".gen-explorer .gen-picture:visible:not(:has(svg))"
 # What the room would see go wrong, once the slide has been laid out.
 FAULTS = """async (slide, smallest) => {
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
