@@ -24,6 +24,7 @@ class PolynomialDescent(Sketchable):
     """With `sketch=True`, everything past the threshold is hidden until she has guessed it."""
 
     _question = "What does the test error do past the threshold? Does it depend on the basis?"
+    _question_to_guess = "What will the test error do past the threshold?"
     _controls = (
         Steps("degree", 400, named(*DEGREES)),
         Slider("sample_size", 20, 5, 22),  # with more points, the powers lose all their digits
@@ -41,8 +42,6 @@ class PolynomialDescent(Sketchable):
     def __init__(self, *preset: Any, sketch: bool = False, **opening: Any) -> None:
         self._rivals = () if sketch else tuple(BASES)
         super().__init__(*preset, sketch=sketch, **opening)
-        if sketch:  # the usual question and presets would give the answer away
-            self._question, self._presets = "What will the test error do past the threshold?", {}
 
     def _descent(self, now: State, size: int, noise: float, basis: str) -> Descent:
         return self._memory.result(polynomial_descent, now.target, size, noise, now.seed, basis)

@@ -46,10 +46,14 @@ def offer_points(panel: Panel, sample: Sample) -> None:
 class Sketchable(Explorer):
     """With `sketch=True`, `now.hidden` holds until she has drawn her guess and pressed Reveal."""
 
+    _question_to_guess: str
+
     def __init__(self, *preset: Any, sketch: bool = False, **opening: Any) -> None:
         self._state = {**self._state, "hidden": bool(sketch), "guess": ()}
         self._buttons = ["Reveal"] * bool(sketch) + list(self._buttons)
         super().__init__(*preset, **opening)
+        if sketch:  # the usual question and presets would give the answer away
+            self._question, self._presets = self._question_to_guess, {}
 
     def _touched(self, now: State, gesture: Gesture) -> Changes:
         if gesture.action == "sketch":

@@ -27,6 +27,7 @@ class UCurve(Sketchable, Editable):
     """It opens on the running example. With `model=`, a family takes the polynomials' place."""
 
     _question = "As the model grows more flexible, where does the test error turn back up?"
+    _question_to_guess = "What will the test error do as the model grows more flexible?"
     _controls = (Slider("degree", 1, 0, 19), shared.SAMPLE_SIZE, shared.NOISE, Target())
     _options = {"model": None}
     _presets = {

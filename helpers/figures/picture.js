@@ -192,7 +192,9 @@ export function mountPicture(parent, send) {
   const notice = add(picture, "gen-notice", { role: "alert" });
   const spoken = add(picture, "gen-spoken", { "aria-live": "polite" });
   const readout = add(parent, "gen-readout mathjax_ignore", { role: "status", "aria-live": "polite" });
-  const post = oneAtATime(send), areas = [];
+  // A step of slow work may leave the picture as it was, and then no frame comes to ask for the next.
+  const post = oneAtATime((event) => send(event).then(() => event.type === "tick" && tickLater()));
+  const areas = [];
   let frame, timer, onScreen = false;
 
   function tickLater() {

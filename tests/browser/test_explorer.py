@@ -1,5 +1,7 @@
 """One explorer in JupyterLab: by mouse, finger and keyboard, and on a second visit."""
 
+import re
+
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -235,3 +237,9 @@ def test_a_network_trains_pauses_and_is_scrubbed_and_a_sweep_fills_in(open_cells
     sweep.scroll_into_view_if_needed()
     expect(sweep).to_contain_text("Over all widths")
     assert not notebook.errors
+
+
+def test_slow_work_goes_on_after_a_step_that_changes_nothing(open_cells):
+    one_step_each = "explorers.memory.SECONDS_BETWEEN_PICTURES = -1"
+    notebook = open_cells(f"{one_step_each}\nexplorers.Training(width=1)")
+    expect(notebook.explorers.first).to_contain_text(re.compile(r"\d\d steps are done|lowest at"))

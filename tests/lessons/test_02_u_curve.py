@@ -50,7 +50,8 @@ def test_the_numbers_in_the_prose(lesson):
         {
             "title": [30],
             "dial": [1],
-            "sketch": [0, 19, len(NOISY.sample.x), NOISY.test.argmin()],
+            "sketch": [0, 19, len(NOISY.sample.x)],
+            "sketch-predict": [NOISY.test.argmin()],
             "drag": [1, 12],
             "zero": [len(DATA.x_train), 19, 1, 100, RUNNING.test[19]],
             "interpolates": [np.argmin(RUNNING.train)],
