@@ -143,7 +143,8 @@ def _blank(cell: NotebookNode) -> NotebookNode:
     def shown(region: Region) -> str:
         if region.target:
             return f"{region.indent}{region.target} = ...  # your answer here"
-        return region.indent + stub if region.kind else region.text
+        indent = region.code_indent if cell.cell_type == "code" else region.indent
+        return indent + stub if region.kind else region.text
 
     if role(cell).get("solution") and not has(cell.source, SOLUTION):
         cell.source = stub

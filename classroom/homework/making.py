@@ -38,7 +38,8 @@ def create_term(folder: Path, sources: list[Source] | None = None) -> Term:
         raise CommandError(
             f"{folder} already exists, and a term is never overwritten. `homework add` extends it"
         )
-    if existed and (folder.is_file() or set(folder.iterdir()) - set(folder.glob(f"{DRAFT}*"))):
+    abandoned = set(folder.glob(f"{DRAFT}*"))  # by a run that was killed
+    if existed and (folder.is_file() or set(folder.iterdir()) - abandoned):
         raise CommandError(f"{folder} already exists, and a term is never overwritten")
     masters = _read_all(our_sources() if sources is None else sources)
     term = Term(folder, secrets.token_hex(32))
@@ -56,6 +57,8 @@ def create_term(folder: Path, sources: list[Source] | None = None) -> Term:
         with suppress(OSError):  # it is not empty
             if not existed:
                 folder.rmdir()
+    for path in abandoned:
+        shutil.rmtree(path, ignore_errors=True)
     _describe(term, masters)
     return term
 

@@ -17,7 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from assignments.loading import ASSIGNMENTS, Checks, folder_of
 from classroom.errors import CommandError
 from classroom.homework import limits
-from classroom.homework.editions import FRAME, SETUP, is_automatic, role, tagged
+from classroom.homework.editions import CODE_STUB, FRAME, SETUP, is_automatic, role, tagged
 from classroom.homework.regions import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, has, regions, text_of
 from classroom.homework.sources import Source
 
@@ -26,6 +26,7 @@ LOAD = re.compile(r"^homework *= *Homework\.practice\(\s*[\"'](.+?)[\"'][^()]*\)
 IMPORT = re.compile(r"^from [\w.]+ import Homework *$", re.M)
 CHECK = re.compile(r"^[^#\n]*\bhomework\.check\(", re.M)
 LONE_CHECK = re.compile(r"homework\.check\('(\w+)', \1\)")
+STUB = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError|" + re.escape(CODE_STUB))
 AUTOTEST = re.compile(r"^\s*#.*\bAUTOTEST\b", re.M)
 KEPT_METADATA = ("tags", "jupyter", "slideshow", "editable", "format", "raw_mimetype")
 
@@ -107,6 +108,12 @@ def _read(path: Path) -> NotebookNode:
         raise CommandError(f"{path} is in {language}, and only Python can be marked.")
     if "generalization" in notebook.metadata:
         raise CommandError(f"{path} was made for a term. Start from its master instead.")
+    answers = "\n".join(cell.source for cell in notebook.cells if role(cell).get("solution"))
+    if STUB.search(answers) and not re.search("SOLUTION", answers, re.I):
+        raise CommandError(
+            f"{path} looks like a handout, since its solutions have been taken out. "
+            "Start from its master, which nbgrader keeps in `source`."
+        )
     return notebook
 
 

@@ -27,6 +27,12 @@ class Region:
     def text(self) -> str:
         return "\n".join(self.lines)
 
+    @property
+    def code_indent(self) -> str:
+        """That of its first statement, since a marker is a comment and may stand anywhere."""
+        first = re.search(r"^([ \t]*)[^#\s]", self.text, re.M)
+        return first[1] if first else self.indent
+
 
 def regions(source: str) -> list[Region]:
     """Split a cell's text, dropping the markers. A `ValueError` says which one is out of place."""

@@ -23,6 +23,7 @@ from classroom.homework.sources import our_sources
 from helpers.practice import Homework
 from tests.homework import students
 
+pytestmark = pytest.mark.slow  # nearly all of them need a term
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
 
 
@@ -98,7 +99,6 @@ def test_the_id_picks_the_data_whatever_its_case_and_spaces(small_term, run):
     assert len({variant_number("term", number, 256) for number in range(3000)}) == 256
 
 
-@pytest.mark.slow
 def test_the_variants_depend_on_the_secret(small_term, tmp_path, monkeypatch):
     monkeypatch.setattr("classroom.homework.making.VARIANTS", 8)
     other = create_term(tmp_path, our_sources()[:1])

@@ -53,6 +53,8 @@ def text(notebook):
     [
         (f"a = 1\n{solution(SECRET)}\nprint(a)", f"a = 1\n{editions.CODE_STUB}\nprint(a)"),
         (f"if a:\n{solution(SECRET, chr(9))}", f"if a:\n\t{editions.CODE_STUB}"),
+        ("if a:\n" + solution(f"\n# note\n  {SECRET}"), f"if a:\n  {editions.CODE_STUB}"),
+        (solution(SECRET).replace("###", "    ###"), editions.CODE_STUB),
         (solution(SECRET).replace("\n", "\r\n"), editions.CODE_STUB),
         (f"# BEGIN SOLUTION here \n{SECRET}\n#END SOLUTION", editions.CODE_STUB),
         (f"## Begin  solution:\n{SECRET}\n# end_solution", editions.CODE_STUB),
@@ -287,6 +289,17 @@ def test_assignments_are_found_however_the_folder_is_laid_out(tmp_path):
     ]:
         with pytest.raises(CommandError, match=complaint):
             find_sources(folder)
+
+
+@pytest.mark.parametrize(
+    "stub", ["# YOUR CODE HERE\nraise NotImplementedError()", editions.CODE_STUB]
+)
+def test_a_handout_is_not_taken_for_a_master(stub, own, draft):
+    save(own / "ps.ipynb", answer("a", f"def f():\n    {stub}"), asserts("q", "assert f()"))
+    with pytest.raises(CommandError, match="ps.ipynb looks like a handout"):
+        draft()
+    save(own / "ps.ipynb", answer("a", f"{solution(SECRET)}\n{stub}"), asserts("q", "assert total"))
+    assert draft().assignments == ["ps"]
 
 
 def test_a_copy_of_ours_is_a_master_and_is_never_overwritten(tmp_path, draft, capsys):

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from assignments.loading import ASSIGNMENTS
 from classroom.cli import main
 from classroom.homework import editions, making
+from classroom.homework.sources import find_sources
 from classroom.homework.term import Term
 from tests.homework import authored, students
 from tests.homework.authored import answer, asserts, hidden, question, save, solution, task, written
@@ -198,6 +199,20 @@ def test_a_solution_that_fits_one_students_data_only_is_refused(tmp_path, monkey
     assert homework("new", tmp_path / "term", "--from", tmp_path / "mine") == 1
     assert "cell 3 (q): the solutions earn 0 of 1. ✗ Not your number." in capsys.readouterr().err
     assert not (tmp_path / "term").exists()
+
+
+def test_new_can_be_run_again_after_an_interruption_or_a_kill(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    term, sources = tmp_path / "term", find_sources(authored.EXAMPLE)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(making, "_prove", interrupt)
+        making.create_term(term, sources)
+    assert not term.exists()
+    (term / f"{making.DRAFT}killed" / "solutions").mkdir(parents=True)
+    assert making.create_term(term, sources).assignments == ["baseline"]
+    assert not list(term.glob(".*"))
 
 
 def test_a_term_of_format_1_gains_an_assignment(tmp_path):
