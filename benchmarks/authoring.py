@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.measure import against
 from classroom import cli
 
 
@@ -25,7 +26,7 @@ def main() -> None:
         elapsed = time.perf_counter() - start
         count = len(list(Path(scratch, "handout").iterdir()))
     print(
-        f"\n{count} assignments: {elapsed:.0f} s (target 60), "
+        f"\n{count} assignments: {elapsed:.0f} s ({against(elapsed, 60)}), "
         f"and {processor_seconds():.0f} s of processor time"
     )
 

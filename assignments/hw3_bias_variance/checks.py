@@ -192,8 +192,9 @@ def check_decompose(function: Any, case: Case) -> None:
 
     names = "bias²", "variance", "expected error"
     trials = Trials(function, [_bundle(case.rng, noise) for noise in (0.3, 2.0)], *names)
-    trials.expect(_bias2, bias_mistakes, "bias²", tolerance=0.02)
-    trials.expect(_variance, variance_mistakes, "variance", tolerance=0.02)
+    start = "The mean fit is `fits.mean(axis=0)`. Average the squared distances"
+    trials.expect(_bias2, bias_mistakes, "bias²", 0.02, f"{start} from it to the truth.")
+    trials.expect(_variance, variance_mistakes, "variance", 0.02, f"{start} from the fits to it.")
     advice = "Add up bias², the variance and σ², each just as it is."
     # On average, since the error may be measured on fresh labels.
     expect_on_average(total, (0.3, 2.0), "Your expected error", 0.15, advice)

@@ -83,5 +83,5 @@ def _copy(arguments: argparse.Namespace) -> None:
     shutil.copyfile(source.folder / "checks.py", folder / "checks.py")
     print(
         f"Edit {folder / name}.ipynb and the checks.py beside it. Our solutions are public.\n"
-        f"Then give `--from {arguments.folder}` to `homework new` or `homework add`."
+        f'Then give `--from "{arguments.folder}"` to `homework new` or `homework add`.'
     )
