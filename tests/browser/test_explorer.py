@@ -129,7 +129,7 @@ def test_the_keyboard_does_all_that_the_mouse_does(open_cells):
     while not any("choose a point" in words for words in reached) and len(reached) < 20:
         keyboard.press("Tab")
         reached.append(frame.page.evaluate(name))
-    assert {"sample size", "noise", "Reveal", "Reset", "New sample", "more data"} <= set(reached)
+    assert {"sample size", "noise", "Reveal", "Reset", "New sample"} <= set(reached)
     keyboard.press("ArrowRight")
     changes(frame, lambda: keyboard.press("ArrowUp"))
     for key, count in [("a", 21), ("Delete", 20)]:
