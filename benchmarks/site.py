@@ -1,6 +1,7 @@
 """The built site on loopback, in Chromium: the first visit, a drag, and a network that trains."""
 
 import gzip
+import shutil
 import sys
 import tempfile
 import time
@@ -10,12 +11,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from playwright.sync_api import sync_playwright
+
 from benchmarks.measure import against, header, row
 from classroom.course_folder import lessons
 from classroom.site import build
 from classroom.site.serving import Handler
-from tests.browser.lab import chromium
-from tests.site.visiting import served, wait_until_live, window
+from tests.browser.lab import QUIET
+from tests.site.visiting import PATIENCE, served, wait_until_live
 
 VISITS = 3
 WATCH = """
@@ -101,12 +104,27 @@ def built() -> Iterator[Path]:
         yield site
 
 
+@contextmanager
+def new_profile() -> Iterator[Any]:
+    """A private window would not do, as its cache is too small for Pyodide."""
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=shutil.which("chromium"),
+            args=QUIET,
+            viewport={"width": 1280, "height": 900},
+        )
+        context.set_default_timeout(PATIENCE)
+        yield context.pages[0]
+        context.close()
+
+
 def main() -> None:
     second, last = (f"{lessons()[number].stem}.html" for number in (2, 8))
     first_visits, later_visits, drags, sweeps = [], [], [], []
-    with built() as site, served(site, Counting) as url, chromium() as browser:
+    with built() as site, served(site, Counting) as url:
         for _ in range(VISITS):
-            with window(browser) as page:
+            with new_profile() as page:
                 page.add_init_script(WATCH)
                 first_visits.append(visit(page, url + second))
                 drags += [drag(page, "sample size", direction) for direction in (1, -1, 1)]
