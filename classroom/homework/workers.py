@@ -26,6 +26,8 @@ def process_tree(pid: int) -> list[psutil.Process]:
 
 
 def kill_tree(pid: int) -> None:
+    with suppress(psutil.Error):
+        psutil.Process(pid).suspend()  # or it might start a kernel after we have listed them
     for process in process_tree(pid):
         with suppress(psutil.Error):
             process.kill()
