@@ -78,10 +78,12 @@ def find_sources(folder: Path) -> list[Source]:
 
 
 def choose(sources: list[Source], names: Collection[str]) -> list[Source]:
-    """The named assignments, or all of them. `hw2` will do for `hw2_u_curve`."""
+    """The named assignments, or all of them. `hw2` or `2` will do for `hw2_u_curve`."""
     chosen = []
     for name in names:
         word = plain_name(Path(name).name.removesuffix(".ipynb")).casefold()
+        if word.isdecimal() and all(each.name != word for each in sources):
+            word = f"hw{word}"
         matches = [each for each in sources if each.name.casefold() == word] or [
             each for each in sources if each.name.casefold().startswith(f"{word}_")
         ]

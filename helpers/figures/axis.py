@@ -1,7 +1,8 @@
 """An axis with fixed limits, and ticks that have room for their labels."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -42,23 +43,20 @@ class Axis:
 
     def tick_labels(self, pixels: float, letter: float, line: float = 0) -> dict[float, str]:
         """The densest ticks that fit. A label needs `letter` pixels a letter, plus `line`."""
-        for labels in self._choices():
-            shares = self.share(list(labels))
-            needs = np.array([letter * (len(words) + 1) + line for words in labels.values()])
-            if (np.abs(np.diff(shares)) * pixels >= (needs[1:] + needs[:-1]) / 2).all():
-                break
-        return labels
+        ticks = None if self.ticks is None else tuple(self.ticks)
+        words = tuple(self.ticks.values()) if isinstance(self.ticks, Mapping) else None
+        return _densest(replace(self, ticks=ticks), words, pixels, letter, line)
 
-    def _choices(self) -> Iterator[dict[float, str]]:
+    def _choices(self, words: tuple[str, ...] | None) -> Iterator[dict[float, str]]:
         if self.ticks is None:
             for values in self._round_values():
                 inside = values[(values >= self.low) & (values <= self.high)]
                 if len(inside) <= 8:
                     yield {at: exact(at, large=1e4 if self.log else 1e6) for at in inside.tolist()}
             return
-        words = self.ticks if isinstance(self.ticks, Mapping) else {}
-        for every in range(1, len(self.ticks) + 2):
-            yield {at: words.get(at, exact(float(at))) for at in list(self.ticks)[::every]}
+        labels = list(zip(self.ticks, words or map(exact, map(float, self.ticks)), strict=True))
+        for every in range(1, len(labels) + 2):
+            yield dict(labels[::every])
 
     def _round_values(self) -> Iterator[Array]:
         if self.log and self.high > 8 * self.low:
@@ -70,3 +68,15 @@ class Axis:
         unit = 10 ** np.floor(np.log10((self.high - self.low) / 6))
         for step in unit * np.array([1, 2, 5, 10, 20, 50, 100]):
             yield step * np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1)
+
+
+@lru_cache(maxsize=64)  # axes hold still during a drag
+def _densest(
+    axis: Axis, words: tuple[str, ...] | None, pixels: float, letter: float, line: float
+) -> dict[float, str]:
+    for labels in axis._choices(words):
+        shares = axis.share(list(labels))
+        needs = np.array([letter * (len(label) + 1) + line for label in labels.values()])
+        if (np.abs(np.diff(shares)) * pixels >= (needs[1:] + needs[:-1]) / 2).all():
+            break
+    return labels

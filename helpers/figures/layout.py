@@ -4,6 +4,7 @@ Pixels count from the top left corner of the picture.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,8 +36,14 @@ class Plot:
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """Values far off the scale are drawn nearer, where they look the same."""
-        across, up = self.panel.x.share(x).clip(-30, 30), self.panel.y.share(y).clip(-30, 30)
-        return self.left + across * self.width, self.top + (1 - up) * self.height
+        up = np.minimum(np.maximum(self.panel.y.share(y), -30), 30)
+        across = np.minimum(np.maximum(self.panel.x.share(x), -30), 30)
+        return self.left + across * self.width, self.top + self.height - up * self.height
+
+    @cached_property
+    def placed(self) -> list[tuple[Mark, Array, Array]]:
+        """Each mark, with its pixels."""
+        return [(mark, *self.pixels(mark.x, mark.y)) for mark in self.marks]
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,8 @@ def _plot(panel: Panel, box: tuple[float, ...], heading: list[Text], font: float
         *(panel, left + margin, top, width, height, x_ticks, y_ticks),
         *(heading[0], x_label, y_label, _within_scale(panel, height), heading[1:]),
     )
-    return replace(plot, texts=plot.texts + place_labels(plot, font))
+    plot.texts.extend(place_labels(plot, font))
+    return plot
 
 
 def _cut(words: str, room: float, font: float) -> str:
@@ -122,6 +130,10 @@ def _within_scale(panel: Panel, height: float) -> list[Mark]:
         if mark.kind == "dots" or (mark.kind == "curves" and len(mark.x) == 1):
             x, up = mark.x.ravel(), panel.y.share(mark.y.ravel())
             across = np.abs(panel.x.share(x) - 0.5) <= 0.5001
+            inside = across & (np.abs(up - 0.5) <= 0.5001)
+            if x.size and inside.all():
+                marks.append(mark)
+                continue
             sides: dict[Marker, Array] = {"up": up > 1.0001, "down": up < -0.0001}
             for side, off in sides.items():
                 if mark.kind == "curves":  # one arrow for each stretch
@@ -129,7 +141,6 @@ def _within_scale(panel: Panel, height: float) -> list[Mark]:
                 if (off & across).any():
                     leaving.setdefault((Role(mark.role.colour), side), []).append(x[off & across])
             if mark.kind == "dots":
-                inside = across & (np.abs(up - 0.5) <= 0.5001)
                 mark = replace(mark, x=x[inside], y=mark.y[inside])
         if mark.x.size:
             marks.append(mark)

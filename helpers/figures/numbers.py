@@ -1,5 +1,7 @@
 """Numbers as the pictures and readouts write them."""
 
+from functools import lru_cache
+
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -8,6 +10,7 @@ def scientific(value: float, decimals: int, times: str = "\xa0×\xa0") -> str:
     return f"{mantissa}{times}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
 
 
+@lru_cache(maxsize=1024)  # most of a frame's numbers were in the last one
 def number(value: float) -> str:
     """Three digits, or two when it is very large or small: as many as hold on any processor."""
     rounded = float(f"{value:.3g}")

@@ -183,4 +183,6 @@ class Scene:
 
 
 def _arrays(*values: ArrayLike) -> Sequence[Array]:
-    return np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in values))
+    arrays = [np.asarray(value, dtype=float) for value in values]
+    shape = np.broadcast(*arrays).shape
+    return [array if array.shape == shape else np.full(shape, array) for array in arrays]

@@ -74,10 +74,10 @@ def _plot(plot: Plot, font: float) -> str:
     box = [left, top, plot.width, plot.height + 1]
     place = 'x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"'.format(*box)
     view = " ".join(f"{TENTHS * side:.0f}" for side in box)
-    for whole, marks in groupby(plot.marks, key=lambda mark: mark.kind == "dots"):
+    for whole, marks in groupby(plot.placed, key=lambda placed: placed[0].kind == "dots"):
         overflow = "visible" if whole else "hidden"
         parts.append(f'<svg {place} viewBox="{view}" fill="none" style="overflow:{overflow}">')
-        parts += [_mark(plot, mark) for mark in marks] + ["</svg>"]
+        parts += [_mark(mark, TENTHS * x, TENTHS * y) for mark, x, y in marks] + ["</svg>"]
     parts += [_text(plot.title), _text(plot.x_label), _text(plot.y_label, upright=True)]
     return "".join(parts + [_text(text, halo=text.centred) for text in plot.texts])
 
@@ -104,8 +104,7 @@ def _text(text: Text, upright: bool = False, halo: bool = False) -> str:
     )
 
 
-def _mark(plot: Plot, mark: Mark) -> str:
-    x, y = (TENTHS * pixels for pixels in plot.pixels(mark.x, mark.y))
+def _mark(mark: Mark, x: Array, y: Array) -> str:
     size, role = TENTHS * mark.size, mark.role
     look = _colour(role.colour)
     if mark.kind == "dots":
@@ -124,7 +123,7 @@ def _mark(plot: Plot, mark: Mark) -> str:
 
 def _rows(x: Array, y: Array) -> str:
     """One open path for each row: where it starts, and then its steps."""
-    points = np.stack([x, y], axis=-1)[~np.isnan(x + y).any(axis=1)].round().astype(int)
+    points = np.array([x.T, y.T]).T[~np.isnan((x + y).sum(axis=1))].round().astype(int)
     points[:, 1:] -= points[:, :-1].copy()
     shape = "M%d %d" + "l" * (x.shape[1] > 1) + " ".join(["%d %d"] * (x.shape[1] - 1))
     return (shape * len(points) % tuple(points.ravel().tolist())).replace(" -", "-")
@@ -145,8 +144,8 @@ def _dots(x: Array, y: Array, marker: str, size: float) -> str:
         "up": f"m0-{r}l{r} {2 * r}h-{2 * r}z",
         "down": f"m0 {r}l{r}-{2 * r}h-{2 * r}z",
     }.get(marker, "h1")
-    places = zip(x.round().astype(int).tolist(), y.round().astype(int).tolist(), strict=True)
-    path = '<path d="' + "".join(f"M{across} {down}{shape}" for across, down in places) + '"'
+    places = np.array([x, y]).T.round().astype(int).ravel().tolist()
+    path = '<path d="' + f"M%d %d{shape}" * len(x) % tuple(places) + '"'
     if marker in ("up", "down"):
         return f'{path} fill="currentColor"/>'
     if marker in ("cross", "tick"):

@@ -310,6 +310,7 @@ def test_a_copy_of_ours_is_a_master_and_is_never_overwritten(tmp_path, draft, ca
     assert "already exists" in capsys.readouterr().err
     with pytest.raises(CommandError, match="'hw' does not name one.*hw2_u_curve"):
         choose(our_sources(), ["hw"])
+    assert [each.name for each in choose(our_sources(), ["2"])] == ["hw2_u_curve"]
 
 
 def test_the_manual_quotes_its_example_as_it_is():
