@@ -40,8 +40,12 @@ def drag(slider, to):
 
 def spot(area, x, y):
     """Where a place, given as shares of a panel's axes, is in the window."""
-    area.scroll_into_view_if_needed()
-    box = area.bounding_box()
+    box, before = None, ()
+    while box != before:  # pictures that scroll into view are laid out anew, and move the page
+        area.scroll_into_view_if_needed()
+        before = area.bounding_box()
+        area.page.wait_for_timeout(250)
+        box = area.bounding_box()
     return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
 
 

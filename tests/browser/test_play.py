@@ -26,8 +26,11 @@ def test_the_folds_rotate_and_a_row_can_be_clicked_anywhere(browser, server):
     with Notebook(browser, server, "04_model_selection.ipynb") as notebook:
         notebook.run_all()
         frame = notebook.explorers.nth(1)
-        notebook.page.mouse.click(*spot(frame.locator(".gen-touch"), 0.05, 0.53))
-        expect(frame.locator(".gen-readout")).to_contain_text("Fold 3")
+        left, _ = spot(frame.locator(".gen-touch"), 0.05, 0)
+        for fold in "5243":
+            label = frame.locator(".gen-canvas").get_by_text(fold, exact=True).first.bounding_box()
+            notebook.page.mouse.click(left, label["y"] + label["height"] / 2)
+            expect(frame.locator(".gen-readout")).to_contain_text(f"Fold {fold}:")
         frame.get_by_role("button", name="Play").click()
         expect(frame.locator(".gen-readout")).to_contain_text("Fold 5")
         expect(frame.get_by_role("button", name="Play")).to_be_visible()
