@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-USUAL = ["sliders", "browser", "numerics", "reading", "growth", "memory", "your_data"]
+USUAL = ["sliders", "browser", "numerics", "reading", "growth", "lessons", "memory", "your_data"]
 LONG = ["authoring", "grading", "hub", "site"]
 
 names = sys.argv[1:] or USUAL

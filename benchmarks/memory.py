@@ -33,6 +33,7 @@ def main() -> None:
         with kernel() as run:
             for cell in cells:
                 run(cell.source, cell=cell.id)
+            run("[getattr(output, 'readout', None) for output in Out.values()]  # finish slow work")
             total = run("import psutil", RESIDENT)
             before = run("from benchmarks.memory import move_everything", RESIDENT)
             moved = run("move_everything(Out, 1000)", RESIDENT)
