@@ -26,7 +26,7 @@ def move_everything(outputs: dict[int, Any], moves: int) -> None:
 
 
 def main() -> None:
-    header("Lesson", "Fully run, MB", "Growth over 1,000 moves", "Growth over 20 reruns of a cell")
+    header("Lesson", "Fully run, MB", "Growth over 1,000 moves", "1,000 more", "20 reruns")
     totals, growths = [], []
     for lesson in LESSONS[1:]:
         cells = [cell for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
@@ -37,9 +37,11 @@ def main() -> None:
             total = run("import psutil", RESIDENT)
             before = run("from benchmarks.memory import move_everything", RESIDENT)
             moved = run("move_everything(Out, 1000)", RESIDENT)
+            again = run("move_everything(Out, 1000)", RESIDENT)  # by now the caches are full
             cell = next(cell for cell in cells if cell.source.startswith("explorers."))
             rerun = [run(cell.source, RESIDENT, cell.id) for _ in range(20)][-1]
-        row(lesson.stem, f"{total:.0f}", f"{moved - before:.1f}", f"{rerun - moved:.1f}")
+        changes = moved - before, again - moved, rerun - again
+        row(lesson.stem, f"{total:.0f}", *(f"{change:.1f}" for change in changes))
         totals.append(total)
         growths.append(moved - before)
     print(f"\nLargest kernel {max(totals):.0f} MB ({against(max(totals), 250)}).")

@@ -6,6 +6,7 @@ This file is all that code calls. `events.py` answers a reader, and `view.py` ma
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from copy import deepcopy
 from functools import cached_property, partial
 from importlib.util import find_spec
 from os import PathLike
@@ -127,7 +128,8 @@ class Explorer:
     def close(self) -> None:
         if "_view" in vars(self):
             self._view.close()
-        self._memory = Memory()
+        # A mark may be a slice of a large result, and would keep all of it alive.
+        self._memory, self._scene = Memory(), deepcopy(self._scene)
 
     describe = events.describe
     handle = events.handle

@@ -1,8 +1,10 @@
 """What must hold for every explorer, with warnings as errors."""
 
+import gc
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import ipywidgets
 import numpy as np
@@ -36,6 +38,20 @@ def explorer(request, monkeypatch):
 def test_corners_and_settings_in_between(explorer):
     for values in settings(explorer, 8):
         check_scene(explorer._finished(), values)
+
+
+@pytest.mark.slow
+def test_a_closed_explorer_keeps_its_picture_and_little_else(explorer):
+    """IPython's output history holds on to the explorer of every run of a cell."""
+    tracemalloc.start()
+    other = type(explorer)()
+    before = picture(other)
+    other.close()
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert picture(other) == before
+    assert kept < 1_000_000
 
 
 @pytest.mark.slow
