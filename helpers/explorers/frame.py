@@ -42,6 +42,7 @@ if find_spec("threadpoolctl"):
 class Explorer:
     """Opens at the named preset, if there is one, and then at any values given by name."""
 
+    _scene: Scene
     _question: str
     _controls: Sequence[Control]
     _presets: Mapping[str, Changes] = {}  # what each preset's button changes
