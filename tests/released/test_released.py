@@ -7,7 +7,6 @@ import json
 from pathlib import Path
 
 import pytest
-from IPython.core.formatters import DisplayFormatter
 
 from helpers import explorers
 
@@ -26,7 +25,7 @@ def test_a_released_lesson_runs_unchanged_and_prints_the_same(name, capsys):
         if shows and "YourData" not in last:
             assert eval(last, names).figure().axes
         elif shows:
-            assert DisplayFormatter().format(eval(last, names).widget)[0]
+            assert eval(last, names).widget.children
         capsys.readouterr()
 
 
